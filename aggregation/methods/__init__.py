@@ -1,0 +1,1 @@
+"""The forecasting methods, one to a file."""
