@@ -1,0 +1,1 @@
+"""Crowd forecasts of games."""

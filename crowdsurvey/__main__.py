@@ -1,0 +1,3 @@
+from crowdsurvey.cli import main
+
+main()

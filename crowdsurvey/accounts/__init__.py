@@ -1,0 +1,1 @@
+"""The people who sign in: admins and researchers."""

@@ -1,0 +1,75 @@
+"""What every command shares: a ready database, a season argument and report formats."""
+
+import csv
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.core.management import BaseCommand, CommandError, CommandParser, call_command
+from django.db import OperationalError, connection
+from django.db.migrations.executor import MigrationExecutor
+from filelock import FileLock
+
+from crowdsurvey.seasons.models import Season
+from crowdsurvey.spreadsheets import as_text
+
+
+def migrate_if_needed() -> None:
+    with FileLock(settings.HOME / "migrate.lock"):
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            call_command("migrate", verbosity=0, skip_checks=True)
+
+
+def find_season(slug: str) -> Season:
+    try:
+        return Season.objects.get(slug=slug)
+    except Season.DoesNotExist:
+        known = ", ".join(Season.objects.values_list("slug", flat=True))
+        advice = f"The seasons are: {known}." if known else "Create one with import_fixtures."
+        raise CommandError(f"There is no season “{slug}”. {advice}") from None
+
+
+class Command(BaseCommand):
+    """Works on an empty installation, and reports a refusal as one message."""
+
+    requires_system_checks = []
+    suppressed_base_arguments = {"--settings", "--pythonpath", "--force-color", "--verbosity"}
+
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        try:
+            migrate_if_needed()
+            return super().execute(*args, **options)
+        except ValidationError as error:
+            raise CommandError(" ".join(error.messages)) from error
+        except OperationalError as error:
+            raise CommandError(f"The database cannot be used: {error}") from error
+
+
+class ReportCommand(Command):
+    """Prints rows about one season as a table, JSON or CSV."""
+
+    columns: Sequence[str]
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("season", help="the season's slug")
+        parser.add_argument("--format", choices=["table", "json", "csv"], default="table")
+
+    def rows(self, season: Season, options: dict[str, Any]) -> Sequence[Mapping[str, Any]]:
+        raise NotImplementedError
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        rows = self.rows(find_season(options["season"]), options)
+        cells = [[row[column] for column in self.columns] for row in rows]
+        if options["format"] == "json":
+            objects = [dict(zip(self.columns, line, strict=True)) for line in cells]
+            self.stdout.write(json.dumps(objects, indent=2))
+        elif options["format"] == "csv":
+            writer = csv.writer(self.stdout, lineterminator="\n")
+            writer.writerows([self.columns, *([as_text(cell) for cell in line] for line in cells)])
+        else:
+            from tabulate import tabulate
+
+            self.stdout.write(tabulate(cells, self.columns, floatfmt=".4g"))

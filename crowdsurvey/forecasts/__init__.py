@@ -1,0 +1,1 @@
+"""Forecasts from every source in one shape, and their scores."""

@@ -1,0 +1,1 @@
+"""Figures, drawn by Matplotlib. Import these modules where they are used: it is slow to load."""

@@ -1,0 +1,122 @@
+"""What methods work from: a crowd's answers as arrays, and the season's board."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+import aggregation
+from aggregation import Forecasts
+from crowdsurvey.forecasts.models import PROBABILITY_FIELDS, Forecast, Forecaster
+from crowdsurvey.seasons.models import Fixture, Season, Week
+from crowdsurvey.seasons.schedule import PLAYED
+from crowdsurvey.survey import crowds
+from crowdsurvey.survey.models import Answer, Crowd, share_fields
+
+Key = tuple[str, str | None]
+"""A method and its crowd's slug."""
+Rows = dict[int, tuple[float, ...]]
+"""For each fixture id: a probability for each of the season's outcomes, then the size."""
+
+
+def probability_fields(season: Season) -> list[str]:
+    return [PROBABILITY_FIELDS[outcome] for outcome in season.outcomes]
+
+
+@dataclass(frozen=True)
+class CrowdAnswers:
+    """One row an answer. A pick is an index into the season's outcomes; NaN is missing."""
+
+    outcomes: range
+    fixture: NDArray[np.int64]
+    pick: NDArray[np.int64]
+    confidence: NDArray[np.float64]
+    shares: NDArray[np.float64]
+
+    @property
+    def expectations(self) -> dict[str, Any]:
+        """The shares, as the argument that the aggregation library takes them in."""
+        if len(self.outcomes) == 2:
+            return {"agreement": self.shares[:, 0]}
+        return {"expected": self.shares}
+
+    @property
+    def agreement(self) -> NDArray[np.float64]:
+        """The percentage of others that each person expects to share their own pick."""
+        if len(self.outcomes) == 2:
+            return self.shares[:, 0]
+        return self.shares[np.arange(len(self.pick)), self.pick]
+
+
+def closed_answers(season: Season, week: Week) -> Iterator[tuple[Crowd, CrowdAnswers]]:
+    """Each crowd's answers to the week's closed fixtures, from one read of the answers."""
+    columns = ["ballot", "fixture", "pick", "confidence", *share_fields(season)]
+    closed = list(week.fixtures.filter(closed=True).values_list("pk", flat=True))
+    rows = Answer.objects.filter(fixture__in=closed).values_list(*columns)
+    table = np.array(list(rows), dtype=float).reshape(-1, len(columns))
+    ballot = table[:, 0].astype(np.int64)
+    for crowd in season.crowds.all():
+        members = crowds.members(crowd, week).values_list("pk", flat=True)
+        theirs = table[np.isin(ballot, np.fromiter(members, np.int64))]
+        yield (
+            crowd,
+            CrowdAnswers(
+                outcomes=range(season.outcome_count),
+                fixture=theirs[:, 1].astype(np.int64),
+                pick=np.searchsorted(season.outcomes, theirs[:, 2]).astype(np.int64),
+                confidence=theirs[:, 3],
+                shares=theirs[:, 4:],
+            ),
+        )
+
+
+def as_rows(forecasts: Forecasts) -> Rows:
+    values = np.column_stack([forecasts.probability, forecasts.size]).tolist()
+    return dict(zip(forecasts.question.tolist(), map(tuple, values), strict=True))
+
+
+@dataclass
+class Board:
+    """A season's games, and what has been forecast of them so far."""
+
+    season: Season
+    rows: dict[Key, Rows] = field(default_factory=dict)
+
+    @cached_property
+    def games(self) -> list[Fixture]:
+        return list(self.season.fixtures.filter(status__in=PLAYED).order_by("pk"))
+
+    def forecasts(self, method: str, crowd: str | None = None) -> Forecasts:
+        rows = dict(sorted(self.rows.get((method, crowd), {}).items()))
+        table = np.array(list(rows.values())).reshape(-1, self.season.outcome_count + 1)
+        return Forecasts(
+            question=np.array(list(rows), dtype=np.int64),
+            probability=table[:, :-1],
+            size=table[:, -1].astype(np.int64),
+        )
+
+    def expert_picks(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        picks = Forecast.objects.filter(
+            forecaster__season=self.season, forecaster__kind=Forecaster.Kind.EXPERT
+        ).values_list("fixture", *probability_fields(self.season))
+        table = np.array(list(picks)).reshape(-1, self.season.outcome_count + 1)
+        return table[:, 0].astype(np.int64), aggregation.choose(table[:, 1:])
+
+    def per_game(self, probability: NDArray[np.float64]) -> Forecasts:
+        """Forecasts from a row for each of `games`; a row of NaN is no forecast."""
+        ids = np.array([game.pk for game in self.games], dtype=np.int64)
+        known = ~np.isnan(probability).any(axis=1)
+        size = np.ones(known.sum(), dtype=np.int64)
+        return Forecasts(question=ids[known], probability=probability[known], size=size)
+
+    def where_surveyed(self, forecasts: Forecasts) -> Forecasts:
+        """Only the games that some crowd answered."""
+        keep = np.isin(forecasts.question, list(self.rows.get(("majority", crowds.EVERYONE), {})))
+        return Forecasts(
+            question=forecasts.question[keep],
+            probability=forecasts.probability[keep],
+            size=forecasts.size[keep],
+        )

@@ -1,0 +1,122 @@
+"""Scoring and ranking. Scores are never stored, so they cannot lag behind a corrected result."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+from django.core.exceptions import ValidationError
+from django.db.models import Exists, OuterRef
+from numpy.typing import NDArray
+
+import aggregation
+from crowdsurvey.forecasts.inputs import probability_fields
+from crowdsurvey.forecasts.models import Breakdown, Forecast, Forecaster
+from crowdsurvey.forecasts.names import name_of, source_of
+from crowdsurvey.seasons.models import Fixture, Season, Week
+
+FULL_COVERAGE = 0.8
+"""A forecaster that missed more games than this allows is ranked apart."""
+
+
+@dataclass
+class Standing:
+    forecaster: Forecaster
+    scores: aggregation.Scores
+    weeks: NDArray[np.int64]
+    """The position of each scored game's week."""
+    coverage: float
+    rank: int | None = None
+
+    @property
+    def name(self) -> str:
+        return name_of(self.forecaster)
+
+    @property
+    def source(self) -> str:
+        return source_of(self.forecaster)
+
+    @property
+    def is_expert(self) -> bool:
+        return self.forecaster.kind == Forecaster.Kind.EXPERT
+
+    @property
+    def merit(self) -> float:
+        """Accuracy, rounded so that equal records rank equal whatever the order of summing."""
+        return round(self.scores.accuracy, 10)
+
+
+@dataclass
+class Leaderboard:
+    weeks: list[Week]
+    """Those with a scored game."""
+    games: int
+    standings: list[Standing]
+    """Best first; those that missed many games come last, without a rank."""
+
+
+def scored_outcome(season: Season, fixture: Fixture, *, tie_breaks: bool = False) -> int | None:
+    """The result as an index into the season's outcomes, or None if the game is not scored."""
+    outcome = fixture.outcome(tie_breaks=tie_breaks)
+    return season.outcomes.index(outcome) if outcome in season.outcomes else None
+
+
+def covered_weeks(season: Season) -> list[Week]:
+    """The weeks that a crowd answered or, if there are none, all of them."""
+    answered = Exists(Breakdown.objects.filter(fixture__week=OuterRef("pk")))
+    return list(season.weeks.filter(answered) or season.weeks.all())
+
+
+def leaderboard(
+    season: Season,
+    week: Week | None = None,
+    *,
+    tie_breaks: bool = False,
+    common: Collection[str] = (),
+) -> Leaderboard:
+    """Rank every forecaster. `common` keeps only the games that all those methods forecast."""
+    weeks = {each.pk: each for each in ([week] if week else covered_weeks(season))}
+    played = [
+        (fixture.pk, outcome, weeks[fixture.week_id].position)
+        for fixture in season.fixtures.filter(week__in=weeks).order_by("pk")
+        if (outcome := scored_outcome(season, fixture, tie_breaks=tie_breaks)) is not None
+    ]
+    fixtures, outcomes, positions = np.array(played, dtype=np.int64).reshape(-1, 3).T
+
+    forecasters = season.forecasters.select_related("crowd").in_bulk()
+    fields = ["forecaster", "fixture", *probability_fields(season)]
+    rows = Forecast.objects.filter(fixture__week__in=weeks).order_by().values_list(*fields)
+    table = np.array(list(rows), dtype=float).reshape(-1, len(fields))
+    counted = fixtures
+    for method in common:
+        named = [pk for pk, each in forecasters.items() if each.method == method]
+        if not named:
+            raise ValidationError(f"The season has no forecasts by “{method}”.")
+        for pk in named:
+            counted = np.intersect1d(counted, table[table[:, 0] == pk, 1].astype(np.int64))
+    table = table[np.isin(table[:, 1].astype(np.int64), counted)]
+    table = table[np.lexsort((table[:, 1], table[:, 0]))]
+
+    game = np.searchsorted(fixtures, table[:, 1])
+    scores = aggregation.score(table[:, 2:], outcomes[game])
+    owners, starts, sizes = np.unique(table[:, 0], return_index=True, return_counts=True)
+    standings = []
+    for owner, start, size in zip(owners.tolist(), starts.tolist(), sizes.tolist(), strict=True):
+        theirs = slice(start, start + size)
+        standings.append(
+            Standing(
+                forecasters[int(owner)], scores[theirs], positions[game[theirs]], size / len(counted)
+            )
+        )
+    scored = set(positions[game].tolist())
+    return Leaderboard(
+        [each for each in weeks.values() if each.position in scored], len(counted), _rank(standings)
+    )
+
+
+def _rank(standings: list[Standing]) -> list[Standing]:
+    standings.sort(key=lambda s: (s.coverage < FULL_COVERAGE, -s.merit, s.scores.brier, s.name))
+    places: dict[float, int] = {}
+    for place, standing in enumerate(standings, start=1):
+        if standing.coverage >= FULL_COVERAGE:
+            standing.rank = places.setdefault(standing.merit, place)
+    return standings

@@ -1,0 +1,53 @@
+from typing import Any
+
+from django.core.management import CommandError, CommandParser
+
+from crowdsurvey.commands import ReportCommand
+from crowdsurvey.forecasts.leaderboard import leaderboard
+from crowdsurvey.forecasts.refresh import refresh
+from crowdsurvey.seasons.models import Season, Week
+
+
+class Command(ReportCommand):
+    help = "Rank a season's methods, benchmarks and experts."
+    totals = ["games", "correct", "ties", "accuracy", "brier", "rmse"]
+    columns = ["rank", "method", "crowd", *totals, "coverage"]
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument("--week", help="one week's number or name")
+        parser.add_argument(
+            "--result",
+            choices=["regulation", "final"],
+            default="regulation",
+            help="with final, the winner after extra time or penalties decides a level score",
+        )
+        parser.add_argument(
+            "--common",
+            default="",
+            metavar="METHOD,METHOD",
+            help="count only the games that all these methods forecast",
+        )
+
+    def rows(self, season: Season, options: dict[str, Any]) -> list[dict[str, Any]]:
+        week = None
+        if options["week"] is not None:
+            week = season.weeks.filter(name__iexact=Week.tidy_name(options["week"])).first()
+            if week is None:
+                known = ", ".join(season.weeks.values_list("name", flat=True))
+                raise CommandError(f"There is no week “{options['week']}”. The weeks are: {known}.")
+        refresh(season)
+        common = [method.strip() for method in options["common"].split(",") if method.strip()]
+        board = leaderboard(season, week, tie_breaks=options["result"] == "final", common=common)
+        if not board.standings:
+            self.stderr.write("No game with a forecast has a result yet.", style_func=str)
+        return [
+            {
+                "rank": standing.rank,
+                "method": standing.forecaster.method,
+                "crowd": standing.forecaster.crowd and standing.forecaster.crowd.slug,
+                "coverage": standing.coverage,
+                **{name: getattr(standing.scores, name) for name in self.totals},
+            }
+            for standing in board.standings
+        ]

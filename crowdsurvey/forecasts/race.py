@@ -1,0 +1,40 @@
+"""The season's race: each leading method's accuracy so far, week by week."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from crowdsurvey.forecasts.leaderboard import Leaderboard, Standing
+from crowdsurvey.survey.crowds import EVERYONE, EXTREMELY
+
+RUNNERS = [
+    "surprisingly_popular",
+    "majority",
+    "confidence_weighted",
+    "media_majority",
+    "elo",
+    "market",
+]
+
+
+@dataclass(frozen=True)
+class Runner:
+    standing: Standing
+    accuracy: list[float | None]
+    """After each of the leaderboard's weeks; None until its first scored game."""
+
+
+def race(board: Leaderboard) -> list[Runner]:
+    """The benchmarks, and the crowd methods on the paper's crowd, or on everyone if it is empty."""
+    by_crowd = [(s, s.forecaster.crowd and s.forecaster.crowd.slug) for s in board.standings]
+    crowd = EXTREMELY if any(slug == EXTREMELY for _, slug in by_crowd) else EVERYONE
+    return [
+        Runner(standing, [_accuracy_after(standing, week.position) for week in board.weeks])
+        for standing, slug in by_crowd
+        if standing.forecaster.method in RUNNERS and slug in (crowd, None)
+    ]
+
+
+def _accuracy_after(standing: Standing, position: int) -> float | None:
+    so_far = standing.weeks <= position
+    return standing.scores[so_far].accuracy if np.any(so_far) else None

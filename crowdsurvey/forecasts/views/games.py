@@ -1,0 +1,58 @@
+from functools import partial
+
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from crowdsurvey.forecasts.breakdowns import Side, as_table
+from crowdsurvey.forecasts.leaderboard import scored_outcome
+from crowdsurvey.forecasts.models import Breakdown, Forecaster
+from crowdsurvey.forecasts.verdicts import verdicts
+from crowdsurvey.forecasts.views.charts import chart_response
+from crowdsurvey.seasons.access import StaffRequest, for_members
+from crowdsurvey.seasons.models import Fixture, Season
+
+
+def _sides(season: Season, fixture: Fixture, breakdown: Breakdown) -> dict[str, Side]:
+    return dict(zip(map(fixture.side, season.outcomes), breakdown.sides, strict=True))
+
+
+@for_members
+def page(request: StaffRequest, season: Season, pk: int) -> HttpResponse:
+    fixture = get_object_or_404(season.fixtures.select_related("week", "home", "away"), pk=pk)
+    if not fixture.closed:
+        count = fixture.answers.filter(ballot__staged_by=None).count()
+        context = {"season": season, "fixture": fixture, "answers": count}
+        return render(request, "forecasts/game.html", context)
+    breakdowns = list(fixture.breakdowns.select_related("crowd").order_by("crowd"))
+    asked = [each for each in breakdowns if each.crowd.slug == request.GET.get("crowd")]
+    shown = next(iter(asked or breakdowns), None)
+    relevant = [
+        verdict
+        for verdict in verdicts(season, fixture)
+        if verdict.forecast.forecaster.crowd in (None, shown and shown.crowd)
+    ]
+    experts = [v for v in relevant if v.forecast.forecaster.kind == Forecaster.Kind.EXPERT]
+    context = {
+        "season": season,
+        "fixture": fixture,
+        "scored": scored_outcome(season, fixture) is not None,
+        "breakdowns": breakdowns,
+        "shown": shown,
+        "sides": shown and _sides(season, fixture, shown),
+        "table": shown and as_table(shown.sides),
+        "by_method": {verdict.forecast.forecaster.method: verdict for verdict in relevant},
+        "methods": [v for v in relevant if v.forecast.forecaster.kind != Forecaster.Kind.EXPERT],
+        "experts": experts,
+    }
+    return render(request, "forecasts/game.html", context)
+
+
+@for_members
+def chart(request: StaffRequest, season: Season, pk: int, crowd: str, panel: str) -> HttpResponse:
+    from crowdsurvey.forecasts.charts.game import draw_agreement, draw_confidence
+
+    draw = {"agreement": draw_agreement, "confidence": draw_confidence}.get(panel)
+    if draw is None:
+        raise Http404
+    breakdown = get_object_or_404(Breakdown, fixture=pk, crowd__season=season, crowd__slug=crowd)
+    return chart_response(request, partial(draw, _sides(season, breakdown.fixture, breakdown)))

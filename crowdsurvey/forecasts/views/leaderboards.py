@@ -1,0 +1,43 @@
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from crowdsurvey.forecasts.leaderboard import covered_weeks, leaderboard
+from crowdsurvey.forecasts.methods import METHODS
+from crowdsurvey.forecasts.race import race
+from crowdsurvey.forecasts.views.charts import chart_response
+from crowdsurvey.seasons.access import StaffRequest, for_members
+from crowdsurvey.seasons.models import Season
+
+
+@for_members
+def page(request: StaffRequest, season: Season, pk: int | None = None) -> HttpResponse:
+    week = get_object_or_404(season.weeks, pk=pk) if pk else None
+    board = leaderboard(season, week)
+    experts = [s.merit for s in board.standings if s.is_expert and s.rank]
+    played = set(season.fixtures.filter(status="final").values_list("week", flat=True))
+    runners = race(board) if len(board.weeks) > 1 else []
+    context = {
+        "season": season,
+        "week": week,
+        "weeks": [each for each in covered_weeks(season) if each.pk in played or each == week],
+        "board": board,
+        "methods": [
+            (standing, sum(merit < standing.merit for merit in experts))
+            for standing in board.standings
+            if not standing.is_expert
+        ],
+        "everyone": [(standing, None) for standing in board.standings],
+        "experts": len(experts),
+        "runners": runners,
+        "race_rows": list(zip(board.weeks, *(r.accuracy for r in runners), strict=True)),
+        "race_crowd": next((r.standing.source for r in runners if r.standing.source), ""),
+        "glossary": METHODS.values(),
+    }
+    return render(request, "forecasts/leaderboard.html", context)
+
+
+@for_members
+def race_chart(request: StaffRequest, season: Season) -> HttpResponse:
+    from crowdsurvey.forecasts.charts.race import draw_race
+
+    return chart_response(request, lambda *canvas: draw_race(leaderboard(season), *canvas))

@@ -1,0 +1,1 @@
+"""Running an installation: the server, the sweep and the demo."""

@@ -1,0 +1,1 @@
+"""Seasons with their teams, weeks, fixtures and results."""

@@ -1,0 +1,88 @@
+"""An admin's edits: each is saved under the season's lock, and logged."""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db.models import Model, RestrictedError
+from django.forms import ModelForm
+
+from crowdsurvey.seasons import audit
+from crowdsurvey.seasons.fixtures import log_result
+from crowdsurvey.seasons.forms.fixtures import EditFixtureForm, NewFixtureForm, ResultForm
+from crowdsurvey.seasons.models import Fixture, Season
+from crowdsurvey.seasons.schedule import changing
+
+
+def save_form(season: Season, form: ModelForm[Any], actor: str) -> None:
+    """Write only the fields that changed, so that a stale row cannot undo a closing."""
+    instance = form.instance
+    if instance.pk is None:
+        with changing(season):
+            instance.save()
+            audit.log(season, actor, f"Added {instance}.")
+    elif changed := [name for name in form.changed_data if name in (form._meta.fields or ())]:
+        words = "; ".join(
+            f"{form[name].label.lower()} {_shown(season, form.initial[name])}"
+            f" → {_shown(season, getattr(instance, name))}"
+            for name in changed
+        )
+        with changing(season):
+            instance.save(update_fields=changed)
+            audit.log(season, actor, f"{instance}: {words}.")
+
+
+def _shown(season: Season, value: object) -> str:
+    if isinstance(value, datetime):
+        return f"{value.astimezone(season.zone):%Y-%m-%d %H:%M %Z}"
+    return "(none)" if value in (None, "") else str(value)
+
+
+def add_fixture(season: Season, form: NewFixtureForm, actor: str) -> None:
+    fixture = form.instance
+    fixture.home, fixture.away = form.cleaned_data["home_name"], form.cleaned_data["away_name"]
+    with changing(season):
+        for team in (fixture.home, fixture.away):
+            if team.pk is None:
+                team.save()
+        fixture.save()
+        audit.log(season, actor, f"Added {fixture} to {fixture.week}.")
+
+
+def edit_fixture(season: Season, form: EditFixtureForm, actor: str) -> None:
+    fixture, week = form.instance, form.cleaned_data.get("move_to")
+    if week is None:
+        save_form(season, form, actor)
+        return
+    with changing(season):
+        Fixture.objects.filter(pk=fixture.pk).update(
+            status=Fixture.Status.POSTPONED, result_by_admin=True
+        )
+        details = {name: getattr(fixture, name) for name in form.Meta.fields}
+        Fixture.objects.create(week=week, home=fixture.home, away=fixture.away, **details)
+        audit.log(season, actor, f"Moved {fixture} from {fixture.week} to {week}.")
+
+
+def save_results(season: Season, forms: Iterable[ResultForm], actor: str) -> None:
+    with changing(season):
+        for form in forms:
+            fixture = form.fixture
+            # Clearing a result hands the game back to the feed.
+            fixture.result_by_admin = fixture.status != Fixture.Status.SCHEDULED
+            fixture.save(
+                update_fields=["status", "home_score", "away_score", "winner", "result_by_admin"]
+            )
+            log_result(season, fixture, form.before, actor)
+
+
+def delete(season: Season, thing: Model, actor: str) -> None:
+    name = str(thing)
+    try:
+        with changing(season):
+            thing.delete()
+            audit.log(season, actor, f"Deleted {name}.")
+    except RestrictedError:
+        raise ValidationError(
+            f"{name} has answers, so it cannot be deleted. To leave a game unscored, mark it void."
+        ) from None

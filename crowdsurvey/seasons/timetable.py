@@ -1,0 +1,53 @@
+"""A season's weeks and fixtures in memory, so that the form reads them with one tiny query."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from functools import lru_cache
+
+from django.db import connection
+
+from crowdsurvey.seasons.models import Fixture, Season, Week
+
+
+@dataclass(frozen=True)
+class Timetable:
+    """Shared between threads: read it, never change it."""
+
+    season: Season
+    weeks: dict[int, Week]
+    fixtures: dict[int, Fixture]
+    games: dict[int, list[Fixture]]
+    """Each week's fixtures."""
+
+    def open_games(self, week: Week, now: datetime) -> list[Fixture]:
+        return [fixture for fixture in self.games[week.pk] if fixture.is_open(now)]
+
+    def open_weeks(self, now: datetime) -> list[Week]:
+        return [week for week in self.weeks.values() if self.open_games(week, now)]
+
+    def next_opening(self, now: datetime) -> Week | None:
+        coming = [
+            (week.opens_at, week.pk)
+            for week in self.weeks.values()
+            if week.opens_at and week.opens_at > now and self.open_games(week, week.opens_at)
+        ]
+        return self.weeks[min(coming)[1]] if coming else None
+
+
+def current_timetable(slug: str) -> Timetable:
+    """Never stale: every change to a season gives it a new revision."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT id, revision FROM seasons_season WHERE slug = %s", [slug])
+        row = cursor.fetchone()
+    if row is None:
+        raise Season.DoesNotExist
+    return _load(*row)
+
+
+@lru_cache(maxsize=32)
+def _load(season_id: int, revision: int) -> Timetable:
+    season = Season.objects.get(pk=season_id)
+    weeks = list(season.weeks.prefetch_related("fixtures__home", "fixtures__away"))
+    games = {week.pk: list(week.fixtures.all()) for week in weeks}
+    fixtures = {fixture.pk: fixture for listed in games.values() for fixture in listed}
+    return Timetable(season, {week.pk: week for week in weeks}, fixtures, games)

@@ -1,0 +1,165 @@
+"""Settings for both sizes of installation. docs/deployment.md lists the environment variables."""
+
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import environ
+from django.core.exceptions import ImproperlyConfigured
+from platformdirs import user_data_path
+
+from crowdsurvey import home
+
+env = environ.Env()
+PACKAGE = Path(__file__).parent
+
+DEMO: bool = env.bool("CROWDSURVEY_DEMO", False)
+HOME = home.prepare(Path(env.str("CROWDSURVEY_HOME", "") or user_data_path("crowdsurvey")))
+if DEMO:
+    HOME = home.prepare(HOME / "demo")
+
+
+def real(name: str) -> str:
+    """A variable that belongs to the real installation, and that the demo must never use."""
+    return "" if DEMO else str(env.str(name, ""))
+
+
+SECRET_KEY = real("CROWDSURVEY_SECRET_KEY") or home.secret_key(HOME)
+DEBUG = False
+
+# The public address
+
+CONFIGURED_URL = real("CROWDSURVEY_URL").rstrip("/")
+# `serve` tells its processes where it listens.
+PUBLIC_URL: str = CONFIGURED_URL or env.str("CROWDSURVEY_LOCAL_URL", "http://127.0.0.1:8000")
+_public = urlsplit(PUBLIC_URL)
+if _public.scheme not in ("http", "https") or not _public.hostname or _public.path:
+    raise ImproperlyConfigured(
+        f"CROWDSURVEY_URL must look like https://picks.example.org, with no path, not {PUBLIC_URL}"
+    )
+ALLOWED_HOSTS = [_public.hostname, "localhost", "127.0.0.1", "[::1]"]
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+HTTPS = _public.scheme == "https"
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = HTTPS
+if HTTPS:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+# Cookies ignore ports, so the demo would otherwise sign a local installation's admin out.
+COOKIE_PREFIX = "demo_" if DEMO else ""
+SESSION_COOKIE_NAME = f"{COOKIE_PREFIX}sessionid"
+
+# Django
+
+INSTALLED_APPS = [
+    "crowdsurvey.accounts",
+    "crowdsurvey.seasons",
+    "crowdsurvey.survey",
+    "crowdsurvey.forecasts",
+    "crowdsurvey.exchange",
+    "crowdsurvey.operations",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django.forms",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "crowdsurvey.middleware.content_security_policy",
+    "django.middleware.gzip.GZipMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "crowdsurvey.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [PACKAGE / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    }
+]
+FORM_RENDERER = "crowdsurvey.rendering.FormRenderer"
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [PACKAGE / "static"]
+# Served straight from the package, so an installation has no collectstatic step to forget.
+WHITENOISE_USE_FINDERS = True
+TIME_ZONE = "UTC"
+LANGUAGE_CODE = "en"
+
+AUTH_USER_MODEL = "accounts.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {
+        "NAME": "django.contrib.auth.password_validation.MinimumLengthValidator",
+        "OPTIONS": {"min_length": 10},
+    },
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
+LOGIN_REDIRECT_URL = "seasons"
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {"django": {"level": "ERROR"}},
+}
+
+# Database
+
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+_database: dict[str, Any] = {
+    "ENGINE": "django.db.backends.sqlite3",
+    "NAME": HOME / "crowdsurvey.sqlite3",
+    "OPTIONS": {
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 30,
+    },
+}
+if real("DATABASE_URL"):
+    _database = env.db_url("DATABASE_URL")
+    if _database.get("ENGINE") != "django.db.backends.postgresql":
+        raise ImproperlyConfigured("DATABASE_URL must start with postgres://, or be unset.")
+DATABASES = {"default": {**_database, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}
+
+# Celery
+
+SWEEP_SECONDS = 3
+CELERY_BROKER_URL = real("REDIS_URL") or "filesystem://"
+if not real("REDIS_URL"):
+    _queue = str(home.prepare(HOME / "queue"))
+    CELERY_BROKER_TRANSPORT_OPTIONS = {
+        "data_folder_in": _queue,
+        "data_folder_out": _queue,
+        "control_folder": _queue,
+        "polling_interval": 0.25,
+    }
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+# The one schedule is fixed, so beat needs no file that a crash could corrupt.
+CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
+CELERY_BEAT_SCHEDULE = {
+    "sweep": {
+        "task": "crowdsurvey.operations.tasks.sweep",
+        "schedule": SWEEP_SECONDS,
+        "options": {"expires": 60},
+    }
+}

@@ -1,0 +1,1 @@
+"""Participants, their weekly ballots and their answers."""

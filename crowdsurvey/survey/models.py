@@ -1,0 +1,142 @@
+import secrets
+from typing import ClassVar
+
+from django.db import models
+from django.db.models import Q
+from django.utils.translation import gettext_lazy as _
+
+from crowdsurvey.seasons.models import Fixture, Outcome, Season, Week
+
+
+def new_pseudonym() -> str:
+    return secrets.token_hex(8)
+
+
+class Knowledge(models.IntegerChoices):
+    EXTREMELY = 5, _("Extremely knowledgeable")
+    VERY = 4, _("Very knowledgeable")
+    MODERATELY = 3, _("Moderately knowledgeable")
+    SLIGHTLY = 2, _("Slightly knowledgeable")
+    NOT_AT_ALL = 1, _("Not knowledgeable at all")
+
+
+class Confidence(models.IntegerChoices):
+    GUESS = 1, _("Guess")
+    LOW = 2, _("Low confidence")
+    MODERATE = 3, _("Moderate confidence")
+    HIGH = 4, _("High confidence")
+    VERY_HIGH = 5, _("Very high confidence")
+
+
+class Participant(models.Model):
+    AGE_RANGES = [(span, span) for span in ("18–24", "25–34", "35–44", "45–54", "55–64", "65+")]
+
+    class Gender(models.TextChoices):
+        WOMAN = "woman", _("Woman")
+        MAN = "man", _("Man")
+        OTHER = "other", _("Another gender")
+
+    season = models.ForeignKey(Season, models.CASCADE, related_name="participants")
+    pseudonym = models.CharField(max_length=16, unique=True, default=new_pseudonym)
+    imported_id = models.CharField(
+        max_length=100, blank=True, help_text="What an imported file calls this person."
+    )
+    consented_at = models.DateTimeField(null=True, blank=True)
+    age_range = models.CharField(max_length=5, choices=AGE_RANGES, blank=True)
+    gender = models.CharField(max_length=5, choices=Gender, blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["season", "imported_id"],
+                condition=~Q(imported_id=""),
+                name="one_participant_an_imported_id",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.pseudonym
+
+
+class PublishedBallots(models.Manager["Ballot"]):
+    def get_queryset(self) -> models.QuerySet["Ballot"]:
+        return super().get_queryset().filter(staged_by=None)
+
+
+class Ballot(models.Model):
+    """One participant's form for one week."""
+
+    participant = models.ForeignKey(Participant, models.CASCADE, related_name="ballots")
+    week = models.ForeignKey(Week, models.RESTRICT, related_name="ballots")
+    knowledge = models.PositiveSmallIntegerField(choices=Knowledge, null=True, blank=True)
+    order = models.JSONField(default=list, help_text="Fixture ids, in the order of asking.")
+    started_at = models.DateTimeField(null=True, blank=True)
+    finished_at = models.DateTimeField(null=True, blank=True)
+    imported = models.BooleanField(default=False)
+    staged_by = models.BigIntegerField(
+        null=True,
+        blank=True,
+        help_text="Set while an import is still writing or discarding this ballot, which hides it.",
+    )
+
+    objects: ClassVar[PublishedBallots] = PublishedBallots()
+    with_staged: ClassVar[models.Manager["Ballot"]] = models.Manager()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["staged_by"], condition=Q(staged_by__isnull=False), name="staged")
+        ]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["participant", "week"], condition=Q(staged_by=None), name="one_ballot_a_week"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.participant}, {self.week}"
+
+
+class Answer(models.Model):
+    """Reach answers through `Ballot.objects`, which leaves out an unfinished import's."""
+
+    ballot = models.ForeignKey(Ballot, models.CASCADE, related_name="answers", db_index=False)
+    fixture = models.ForeignKey(Fixture, models.RESTRICT, related_name="answers")
+    pick = models.PositiveSmallIntegerField(choices=Outcome)
+    confidence = models.PositiveSmallIntegerField(choices=Confidence, null=True, blank=True)
+    # Percentages: `agreement` with two outcomes, the three expected shares with three.
+    agreement = models.FloatField(null=True, blank=True)
+    expect_home = models.FloatField(null=True, blank=True)
+    expect_draw = models.FloatField(null=True, blank=True)
+    expect_away = models.FloatField(null=True, blank=True)
+    answered_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["ballot", "fixture"], name="one_answer_a_fixture")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.ballot}: {self.fixture}"
+
+
+def share_fields(season: Season) -> list[str]:
+    """The fields of an answer that say what the others are expected to pick."""
+    if season.outcome_count == 2:
+        return ["agreement"]
+    return ["expect_home", "expect_draw", "expect_away"]
+
+
+class Crowd(models.Model):
+    """A named rule that selects ballots."""
+
+    season = models.ForeignKey(Season, models.CASCADE, related_name="crowds")
+    slug = models.SlugField()
+    name = models.CharField(max_length=100)
+    min_knowledge = models.PositiveSmallIntegerField(choices=Knowledge, null=True, blank=True)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["season", "slug"], name="one_crowd_a_slug")]
+
+    def __str__(self) -> str:
+        return self.name
