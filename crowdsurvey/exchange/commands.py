@@ -1,0 +1,97 @@
+"""What the import commands share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import fields
+from pathlib import Path
+from shutil import copyfileobj
+from tempfile import TemporaryFile
+from typing import IO, Any
+
+from django.core.management import CommandError, CommandParser
+from tqdm import tqdm
+
+from crowdsurvey.commands import Command, find_season
+from crowdsurvey.exchange.imports import run_import
+from crowdsurvey.exchange.jobs import Job, Options, Summary
+from crowdsurvey.exchange.refusals import Question, Refusal
+from crowdsurvey.exchange.turns import import_turn
+from crowdsurvey.forecasts.refresh import refresh
+from crowdsurvey.seasons.audit import COMMAND_LINE
+from crowdsurvey.seasons.models import Season
+
+LINES_SHOWN = 20
+ADVICE = {
+    "year": "Add --year with the year in which the season starts.",
+    "name": "Give it with --name.",
+    "date_order": "Add --date-order day-first or --date-order month-first.",
+    "shares": "Add --shares proportions if so, or else --shares percentages.",
+    "knowledge_codes": 'For example: --knowledge-codes "5=extremely,4=very,0=blank".',
+}
+
+
+class ImportCommand(Command):
+    kind: str
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("season", help="the season's slug")
+        parser.add_argument("file", type=Path, help="a CSV or xlsx file, plain or gzipped")
+        parser.add_argument(
+            "--dry-run", action="store_true", help="say what would change, and change nothing"
+        )
+
+    def season(self, slug: str) -> Season:
+        return find_season(slug)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        path, dry_run = Path(options["file"]), options["dry_run"]
+        given = Options(**{field.name: options.get(field.name) for field in fields(Options)})
+        bar = tqdm(total=1, disable=None, leave=False, bar_format="{l_bar}{bar}| {elapsed}")
+
+        def progress(stage: str, done: float) -> None:
+            bar.set_description(stage, refresh=False)
+            bar.update(done - bar.n)
+
+        with bar:
+            progress("Waiting for another import", 0)
+            with _opened(path) as file, import_turn(options["season"], wait=True):
+                season = self.season(options["season"])
+                # A file's name may hold bytes that are not text.
+                name = path.name.encode(errors="replace").decode()
+                try:
+                    job = Job(season, file, name, COMMAND_LINE, given, dry_run, progress)
+                    summary = run_import(self.kind, job)
+                except Refusal as refusal:
+                    advice = f"\n{ADVICE[refusal.option]}" if isinstance(refusal, Question) else ""
+                    raise CommandError(f"{name} was not imported.\n{refusal}{advice}") from None
+            if not dry_run:
+                bar.set_description("Forecasting")
+                refresh(season)
+        self.report(summary, dry_run)
+
+    def report(self, summary: Summary, dry_run: bool) -> None:
+        lines = [f"{summary.subject[0].upper()}{summary.subject[1:]}: {summary.counts}."]
+        shown = summary.changes if dry_run else summary.changes[:LINES_SHOWN]
+        lines += [f"  {change}" for change in shown]
+        if hidden := len(summary.changes) - len(shown):
+            lines.append(f"  and {hidden:,} more")
+        lines += summary.notes
+        if dry_run:
+            lines.append("This was a dry run: nothing was saved.")
+        encoding = getattr(self.stdout, "encoding", None) or "utf-8"
+        self.stdout.write("\n".join(lines).encode(encoding, "backslashreplace").decode(encoding))
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[IO[bytes]]:
+    try:
+        file = path.open("rb")
+    except OSError as error:
+        raise CommandError(f"{path} cannot be read: {error.strerror}.") from None
+    with file:
+        if file.seekable():
+            yield file
+            return
+        with TemporaryFile() as copy:  # Of a pipe, which cannot be read twice.
+            copyfileobj(file, copy)
+            yield copy

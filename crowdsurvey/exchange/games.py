@@ -1,0 +1,244 @@
+"""Bringing a season's fixtures into line with a list of games, from whatever source."""
+
+from collections.abc import Sequence
+from copy import copy
+from dataclasses import replace
+from datetime import timedelta
+from difflib import SequenceMatcher
+
+from django.core.exceptions import ValidationError
+
+from crowdsurvey.exchange import dates
+from crowdsurvey.exchange.formats import Game
+from crowdsurvey.exchange.jobs import Summary
+from crowdsurvey.exchange.matching import GameKey, SeasonIndex, game_key
+from crowdsurvey.exchange.refusals import BadCell, Faults, quoted
+from crowdsurvey.seasons.fixtures import check_fixture, log_result
+from crowdsurvey.seasons.models import Fixture, Season, Team, Week
+from crowdsurvey.seasons.teams import name_key
+
+Status = Fixture.Status
+
+MOST_NEW_TEAMS = 500
+RETURN_LEG = timedelta(days=2)
+"""A finished game's teams, the other way round and this far off, are playing another game."""
+_DETAILS = {
+    "neutral ground": ["neutral"],
+    "ranks": ["home_rank", "away_rank"],
+    "odds": ["home_odds", "draw_odds", "away_odds"],
+}
+
+
+def apply_games(season: Season, games: Sequence[Game], actor: str, summary: Summary) -> None:
+    """Inside `changing`: add and update fixtures, and put each change in words in the summary.
+
+    A `Refusal` comes after some writes, so it must be left to undo the transaction.
+    """
+    _Update(season, actor, summary).apply(games)
+
+
+class _Update:
+    def __init__(self, season: Season, actor: str, summary: Summary) -> None:
+        self.season = season
+        self.actor = actor
+        self.summary = summary
+        self.index = SeasonIndex(season)
+        self.new_teams: list[Team] = []
+
+    def apply(self, games: Sequence[Game]) -> None:
+        faults = Faults()
+        listed: dict[GameKey, tuple[Fixture, Game]] = {}
+        for game in games:
+            with faults.at(game.row):
+                blank, game = self._resolve(game)
+                _, first = listed.setdefault(game_key(blank), (blank, game))
+                if first != game:
+                    raise BadCell(f"Row {first.row} gives the same game differently.")
+        self.unlisted = {key: old for key, old in self.index.fixtures.items() if key not in listed}
+        self.listed_weeks = {week for week, _, _ in listed}
+        # Games are all matched first, since only a fixture that none claims can have moved.
+        matched = [self._match(blank, game) for blank, game in listed.values()]
+        for fixture, game in matched:
+            with faults.at(game.row):
+                self._save(fixture, game)
+        faults.refuse_if_any()
+        for fixture in self.unlisted.values():
+            if fixture.status == Status.SCHEDULED and fixture.week_id in self.listed_weeks:
+                self._note(fixture, "is not in the file, and stays scheduled.")
+
+    def _resolve(self, game: Game) -> tuple[Fixture, Game]:
+        """A blank fixture for the game, and the game in the season's own terms."""
+        home, away = self._team(game.home, "home"), self._team(game.away, "away")
+        try:
+            kickoff = dates.instant(game.kickoff, self.season.zone)
+        except BadCell as fault:
+            raise BadCell(fault.cause, "kickoff") from None
+        week = self._week(game.week)
+        blank = Fixture(week=week, home=home, away=away, kickoff=kickoff)
+        return blank, replace(game, week=week.name, kickoff=kickoff, home=home.name, away=away.name)
+
+    def _week(self, name: str) -> Week:
+        week = self.index.find_week(name)
+        if week is None:
+            week = self.index.weeks[name.casefold()] = self.season.weeks.create(name=name)
+        return week
+
+    def _team(self, name: str, column: str) -> Team:
+        if self.season.league == "nfl" or self.index.teams.find(name):
+            return self.index.team(name, column)
+        if name_key(name) in ("", "tbd", "tba", "tbc", "draw"):
+            raise BadCell(
+                f"{quoted(name)} is not a team. Leave out a game until it is set.", column
+            )
+        if len(self.new_teams) == MOST_NEW_TEAMS:
+            raise BadCell(f"A file can add at most {MOST_NEW_TEAMS} teams.", column)
+        if (near := self.index.teams.nearest(name)) and _alike(name, near.name):
+            self.summary.notes.append(
+                f"The new team {quoted(name)} resembles {quoted(near.name)}. "
+                "If they are one team, spell them alike."
+            )
+        team = self.season.teams.create(name=name)
+        self.new_teams.append(team)
+        self.index.teams.add(team)
+        return team
+
+    def _match(self, blank: Fixture, game: Game) -> tuple[Fixture, Game]:
+        if stored := self.index.fixtures.get(game_key(blank)):
+            return stored, game
+        other_way = (blank.week_id, blank.away_id, blank.home_id)
+        stored = self.unlisted.get(other_way)
+        if stored is None or (
+            stored.status == Status.FINAL and abs(stored.kickoff - game.kickoff) >= RETURN_LEG
+        ):
+            return blank, game
+        # Picks are stored as home or away, so a fixture's sides never swap.
+        self._note(stored, "has its teams the other way round in the file, and keeps its order.")
+        return self.unlisted.pop(other_way), replace(
+            game,
+            home_score=game.away_score,
+            away_score=game.home_score,
+            home_rank=game.away_rank,
+            away_rank=game.home_rank,
+            home_odds=game.away_odds,
+            away_odds=game.home_odds,
+        )
+
+    def _save(self, fixture: Fixture, game: Game) -> None:
+        before = copy(fixture)
+        fixture.kickoff = game.kickoff
+        for fields in _DETAILS.values():
+            for field in fields:
+                if getattr(game, field) is not None:
+                    setattr(fixture, field, getattr(game, field))
+        arrives = fixture.pk is None or fixture.status == Status.POSTPONED
+        if arrives and game.status not in (Status.POSTPONED, Status.VOID) and self._move(fixture):
+            game = replace(game, status=game.status or _implied_status(game) or Status.SCHEDULED)
+        self._set_result(fixture, game)
+        try:
+            check_fixture(fixture)
+        except ValidationError as error:
+            [(column, causes)] = error.message_dict.items()
+            raise BadCell(causes[0], column) from None
+        if fixture.pk is None:
+            self.summary.added += 1
+            result = "" if fixture.status == Status.SCHEDULED else f", {fixture.result}"
+            self._tell(fixture, f"added, {self._time(fixture)}{result}")
+            fixture.save()
+        else:
+            self._update(before, fixture)
+
+    def _update(self, before: Fixture, fixture: Fixture, why: str = "") -> None:
+        differences = [
+            f"{label}{old} → {new}"
+            for (label, old), (_, new) in zip(
+                self._facts(before), self._facts(fixture), strict=True
+            )
+            if old != new
+        ]
+        if differences:
+            self.summary.changed += 1
+            self._tell(fixture, "; ".join(differences) + why)
+            fixture.save()
+            log_result(self.season, fixture, before.result, self.actor)
+        else:
+            self.summary.unchanged += 1
+
+    def _move(self, fixture: Fixture) -> bool:
+        """Postpone the same game in the week that it has left, if there is one."""
+        for key, old in self.unlisted.items():
+            if key[1:] != game_key(fixture)[1:] or old.status != Status.SCHEDULED:
+                continue
+            # Teams may meet twice, so a file that skips the old week says nothing about it.
+            if old.result_by_admin or (
+                old.week_id not in self.listed_weeks and old.week.fixtures.count() > 1
+            ):
+                self._note(old, f"stays scheduled. Postpone it if it has moved to {fixture.week}.")
+                continue
+            before = copy(old)
+            old.status = Status.POSTPONED
+            self._update(before, self.unlisted.pop(key), f", as it has moved to {fixture.week}")
+            return True
+        return False
+
+    def _set_result(self, fixture: Fixture, game: Game) -> None:
+        status = game.status or _implied_status(game)
+        proposed = copy(fixture)
+        if _implied_status(game) or status in (Status.POSTPONED, Status.VOID):
+            proposed.home_score, proposed.away_score = game.home_score, game.away_score
+        if status == Status.SCHEDULED and fixture.status == Status.FINAL:
+            self._note(
+                fixture, f"is scheduled in the file, and keeps its result, {fixture.result}."
+            )
+            return
+        proposed.status = status or fixture.status
+        proposed.winner = self._winner(proposed, game)
+        if not fixture.result_by_admin:
+            for field in ("status", "home_score", "away_score", "winner"):
+                setattr(fixture, field, getattr(proposed, field))
+        elif proposed.result != fixture.result:
+            kept = f"{fixture.result}, as an admin set it"
+            self._note(fixture, f"stays {kept}. The file has {proposed.result}.")
+
+    def _winner(self, fixture: Fixture, game: Game) -> Team | None:
+        """Who went through from a level score."""
+        home, away = fixture.home_score, fixture.away_score
+        level = home is not None and home == away
+        if game.winner is None or (level and game.winner.casefold() in ("draw", "tie")):
+            return fixture.winner if level else None
+        winner = self.index.team(game.winner, "winner")
+        if home is None or away is None or level:
+            return winner
+        if winner != (fixture.home if home > away else fixture.away):
+            raise BadCell(f"The score says that {winner} did not win.", "winner")
+        return None
+
+    def _facts(self, fixture: Fixture) -> list[tuple[str, str]]:
+        facts = [("kick-off ", self._time(fixture)), ("", fixture.result)]
+        for label, fields in _DETAILS.items():
+            values = [getattr(fixture, field) for field in fields]
+            given = [_shown(value) for value in values if value is not None]
+            facts.append((f"{label} ", "/".join(given) or "none"))
+        return facts
+
+    def _time(self, fixture: Fixture) -> str:
+        local = fixture.kickoff.astimezone(self.season.zone)
+        return f"{local:%a} {local.day} {local:%b %Y %H:%M}{local:{':%S' * bool(local.second)} %Z}"
+
+    def _tell(self, fixture: Fixture, change: str) -> None:
+        self.summary.changes.append(f"{fixture.week}, {fixture}: {change}")
+
+    def _note(self, fixture: Fixture, text: str) -> None:
+        self.summary.notes.append(f"{fixture.week}, {fixture} {text}")
+
+
+def _implied_status(game: Game) -> str | None:
+    return None if game.home_score is None and game.away_score is None else Status.FINAL
+
+
+def _shown(value: float) -> str:
+    return ("no", "yes")[value] if isinstance(value, bool) else f"{value:.5g}"
+
+
+def _alike(one: str, other: str) -> bool:
+    one, other = name_key(one), name_key(other)
+    return one in other or other in one or SequenceMatcher(None, one, other).ratio() > 0.82

@@ -1,0 +1,37 @@
+"""The kinds of file that can be imported, and the one way to run an import."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from crowdsurvey.exchange import answers, fixtures, forecasts, ratings
+from crowdsurvey.exchange.answers.reading import layout as answers_layout
+from crowdsurvey.exchange.answers.staging import clear_leftovers
+from crowdsurvey.exchange.formats import native
+from crowdsurvey.exchange.jobs import Job, Summary
+from crowdsurvey.exchange.tables import Layout
+from crowdsurvey.seasons.models import Season
+
+
+@dataclass(frozen=True)
+class Kind:
+    label: str
+    run: Callable[[Job], Summary]
+    layout: Callable[[Season], Layout]
+
+
+KINDS = {
+    "fixtures": Kind("Fixtures and results", fixtures.import_fixtures, lambda _: native.LAYOUT),
+    "answers": Kind("Answers", answers.import_answers, answers_layout),
+    "experts": Kind("Experts' picks", forecasts.import_experts, lambda _: forecasts.EXPERTS),
+    "probabilities": Kind(
+        "Probabilities", forecasts.import_probabilities, forecasts.probabilities_layout
+    ),
+    "ratings": Kind("Elo ratings", ratings.import_ratings, lambda _: ratings.RATINGS),
+}
+
+
+def run_import(kind: str, job: Job) -> Summary:
+    """Import the whole file or, raising `Refusal`, none of it. Needs the season's `import_turn`."""
+    if job.season.pk and not job.dry_run:
+        clear_leftovers(job.season)
+    return KINDS[kind].run(job)

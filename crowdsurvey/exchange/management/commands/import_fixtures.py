@@ -1,0 +1,26 @@
+from django.core.management import CommandParser
+
+from crowdsurvey.exchange.commands import ImportCommand
+from crowdsurvey.exchange.dates import DAY_FIRST, MONTH_FIRST
+from crowdsurvey.seasons.leagues import LEAGUES
+from crowdsurvey.seasons.models import Season
+
+
+class Command(ImportCommand):
+    help = "Imports fixtures, odds and results, and creates the season if it is new."
+    kind = "fixtures"
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument("--year", type=int, help="the year in which an NFL season starts")
+        parser.add_argument(
+            "--league",
+            choices=list(LEAGUES),
+            help="a new season's league (default: nfl for NFL teams, or else football)",
+        )
+        parser.add_argument(
+            "--date-order", choices=[DAY_FIRST, MONTH_FIRST], help="how to read 03/04/2026"
+        )
+
+    def season(self, slug: str) -> Season:
+        return Season.objects.filter(slug=slug).first() or Season(slug=slug)

@@ -1,0 +1,6 @@
+from crowdsurvey.exchange.commands import ImportCommand
+
+
+class Command(ImportCommand):
+    help = "Imports the teams' Elo ratings at the season's start."
+    kind = "ratings"
