@@ -199,7 +199,7 @@ def open_table(
         else:
             text = io.TextIOWrapper(content, sources.encoding_of(content), newline="")
             stack.callback(text.detach)
-            table = _text_table(text, layouts, progress)
+            table = _text_table(content, text, layouts, progress)
         yield table
         table.faults.refuse_if_any()
 
@@ -233,9 +233,12 @@ def _sheet_table(file: IO[bytes], layouts: Sequence[Layout]) -> Table:
 
 
 def _text_table(
-    text: io.TextIOWrapper, layouts: Sequence[Layout], progress: Callable[[float], None]
+    file: IO[bytes],
+    text: io.TextIOWrapper,
+    layouts: Sequence[Layout],
+    progress: Callable[[float], None],
 ) -> Table:
-    if not (size := sources.size_of(text.buffer)):
+    if not (size := sources.size_of(file)):
         raise Refusal("The file is empty.")
 
     def rows(separator: str, strict: bool) -> Rows:
@@ -249,7 +252,7 @@ def _text_table(
             for number, row in enumerate(reader, 1):
                 yield number, row
                 if not number % BATCH_ROWS:
-                    progress(text.buffer.tell() / size)
+                    progress(file.tell() / size)
                     if number > 2 * max(layout.most_rows for layout in layouts) + 2**20:
                         raise Refusal("The file has too many blank or broken rows.")
         except csv.Error as error:

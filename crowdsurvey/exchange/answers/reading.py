@@ -132,7 +132,7 @@ def in_ballot_order(records: Records) -> Records:
 
 def starts(records: Records, *names: str) -> NDArray[np.bool_]:
     """Whether each record differs from the one before it in any of the fields."""
-    different = np.arange(len(records)) == 0
+    different: NDArray[np.bool_] = np.arange(len(records)) == 0
     for name in names:
         different[1:] |= records[name][1:] != records[name][:-1]
     return different

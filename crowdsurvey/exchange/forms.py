@@ -1,0 +1,60 @@
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+
+from crowdsurvey.exchange import sources
+from crowdsurvey.exchange.dates import DAY_FIRST, MONTH_FIRST
+from crowdsurvey.exchange.imports import KINDS
+from crowdsurvey.exchange.jobs import PERCENTAGES, PROPORTIONS
+from crowdsurvey.exchange.refusals import Refusal
+
+
+class UploadForm(forms.Form):
+    kind = forms.ChoiceField(
+        label="What is in the file?",
+        choices=[(key, kind.label) for key, kind in KINDS.items()],
+        widget=forms.RadioSelect,
+    )
+    file = forms.FileField(max_length=255, help_text="CSV or Excel (xlsx), plain or gzipped.")
+
+    def clean_file(self) -> Any:
+        try:
+            sources.check_size(self.cleaned_data["file"].size)
+        except Refusal as refusal:
+            raise ValidationError(str(refusal)) from None
+        return self.cleaned_data["file"]
+
+
+class QuestionForm(forms.Form):
+    """Asks for the one option that the file has left open."""
+
+    year = forms.IntegerField(
+        label="The year in which the season starts", min_value=1920, max_value=2200
+    )
+    name = forms.CharField(label="Name of the source", max_length=100)
+    date_order = forms.ChoiceField(
+        label="How are the dates written?",
+        choices=[
+            (DAY_FIRST, "Day first: 03/04 is 3 April"),
+            (MONTH_FIRST, "Month first: 03/04 is March 4"),
+        ],
+        widget=forms.RadioSelect,
+    )
+    shares = forms.ChoiceField(
+        label="What are the numbers?",
+        choices=[
+            (PROPORTIONS, "Proportions: 0.62 is 62%"),
+            (PERCENTAGES, "Percentages: 0.62 is 0.62%"),
+        ],
+        widget=forms.RadioSelect,
+    )
+    knowledge_codes = forms.CharField(
+        label="What does each code mean?",
+        max_length=500,
+        help_text="Explain every code, as in: 5=extremely, 4=very, 1=not at all, 0=blank",
+    )
+
+    def __init__(self, option: str, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields = {option: self.fields[option]}
