@@ -18,7 +18,7 @@ class PlainPasswordHelp(BaseForm):
                 field.label, field.help_text = "The same again", ""
 
 
-class NewAccountForm(PlainPasswordHelp, auth_forms.BaseUserCreationForm[User]):
+class NewAccountForm(PlainPasswordHelp, auth_forms.BaseUserCreationForm):
     class Meta:
         model = User
         fields = ["email"]

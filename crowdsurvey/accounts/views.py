@@ -36,7 +36,7 @@ class Login(auth_views.LoginView):
         return {"title": "Sign in"}
 
 
-class ChangePassword(SuccessMessageMixin[PasswordChangeForm], auth_views.PasswordChangeView):
+class ChangePassword(SuccessMessageMixin, auth_views.PasswordChangeView):
     template_name = TEMPLATE
     form_class = PasswordChangeForm
     extra_context = {"title": "Change your password"}

@@ -31,7 +31,7 @@ def break_down(answers: CrowdAnswers) -> dict[int, list[Side]]:
         given = ~np.isnan(bins)
         places = cell[given] * width + bins[given].astype(np.int64)
         counts = np.bincount(places, minlength=shape[0] * shape[1] * width)
-        return counts.reshape(*shape, width).tolist()  # type: ignore[no-any-return]
+        return counts.reshape(*shape, width).tolist()
 
     picks = count(np.zeros(len(cell)), 1)
     agreement = count(np.minimum(np.floor(answers.agreement / 10), 9), 10)

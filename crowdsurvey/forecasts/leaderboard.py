@@ -104,7 +104,10 @@ def leaderboard(
         theirs = slice(start, start + size)
         standings.append(
             Standing(
-                forecasters[int(owner)], scores[theirs], positions[game[theirs]], size / len(counted)
+                forecasters[int(owner)],
+                scores[theirs],
+                positions[game[theirs]],
+                size / len(counted),
             )
         )
     scored = set(positions[game].tolist())

@@ -39,7 +39,7 @@ def simulate_season(slug: str, seed: int = 1) -> Season:
 
 
 def chance(edge: Floats) -> Floats:
-    return 1 / (1 + np.exp(-edge))
+    return np.reciprocal(1 + np.exp(-edge), dtype=np.float64)
 
 
 class Simulation:
@@ -124,8 +124,8 @@ class Simulation:
                 fixture=fixtures[game],
                 pick=Outcome.HOME if belief[person, game] > 0 else Outcome.AWAY,
                 confidence=int(confidence[person, game]),
-                agreement=agreement[person, game],
-                answered_at=began + timedelta(seconds=times[person, game]),
+                agreement=float(agreement[person, game]),
+                answered_at=began + timedelta(seconds=float(times[person, game])),
             )
             for person, game in np.ndindex(belief.shape)
         )

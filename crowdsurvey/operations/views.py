@@ -17,6 +17,7 @@ def dashboard(request: StaffRequest, season: Season) -> HttpResponse:
         "has_games": bool(timetable.fixtures),
         "week": week,
         "next_week": timetable.next_opening(now),
-        "forms": week and week.ballots.aggregate(started=Count("pk"), finished=Count("finished_at")),
+        "forms": week
+        and week.ballots.aggregate(started=Count("pk"), finished=Count("finished_at")),
     }
     return render(request, "operations/dashboard.html", context)

@@ -15,7 +15,7 @@ from crowdsurvey.seasons.models import Fixture, Season
 from crowdsurvey.seasons.schedule import changing
 
 
-def save_form(season: Season, form: ModelForm[Any], actor: str) -> None:
+def save_form(season: Season, form: ModelForm, actor: str) -> None:
     """Write only the fields that changed, so that a stale row cannot undo a closing."""
     instance = form.instance
     if instance.pk is None:

@@ -43,7 +43,9 @@ class Season(models.Model):
         "short name", unique=True, help_text="Used in the form's link and in commands."
     )
     league = models.CharField(
-        max_length=20, choices=[(key, league.name) for key, league in LEAGUES.items()], default="nfl"
+        max_length=20,
+        choices=[(key, league.name) for key, league in LEAGUES.items()],
+        default="nfl",
     )
     time_zone = models.CharField(max_length=64, validators=[validate_time_zone])
     outcome_count = models.PositiveSmallIntegerField(choices=[(2, "two"), (3, "three")])
@@ -144,7 +146,9 @@ class Week(models.Model):
     @staticmethod
     def tidy_name(text: str) -> str:
         """“Week 03” is the week named 3."""
-        number = re.fullmatch(r"(?:week|wk)?\.?\s*(\d{1,9})(?:[.,]0+)?", text.strip(), re.IGNORECASE)
+        number = re.fullmatch(
+            r"(?:week|wk)?\.?\s*(\d{1,9})(?:[.,]0+)?", text.strip(), re.IGNORECASE
+        )
         return str(int(number[1])) if number else text.strip()
 
     @property

@@ -46,7 +46,7 @@ _FORMER_NAMES = {
 
 
 def teams(year: int | None = None) -> dict[str, list[str]]:
-    """Each team's name in the season that starts in `year` (today's by default), and its aliases."""
+    """Each team's name in the season of `year` (by default today's name), and its aliases."""
     cities = [city for city, *_ in _TEAMS]
     found = {}
     for city, nickname, *others in _TEAMS:

@@ -79,7 +79,9 @@ def _derive_closings(season: Season, week: Week) -> list[datetime]:
     limits = [week.chosen_closing] if week.chosen_closing else []
     if season.closing == Season.Closing.WEEK:
         # Once part of the week has closed its crowd is on show, so a game added later closes too.
-        limits += [fixture.closes_at for fixture in fixtures if fixture.closed and fixture.closes_at]
+        limits += [
+            fixture.closes_at for fixture in fixtures if fixture.closed and fixture.closes_at
+        ]
         limits.append(_kickoffs(week)[0])
     closings, moved = [], []
     for fixture in fixtures:

@@ -38,7 +38,9 @@ def shuffled(fixtures: list[Fixture]) -> list[int]:
     return random.SystemRandom().sample([fixture.pk for fixture in fixtures], len(fixtures))
 
 
-def start_ballot(timetable: Timetable, participant: Participant, week: Week, knowledge: int) -> None:
+def start_ballot(
+    timetable: Timetable, participant: Participant, week: Week, knowledge: int
+) -> None:
     """Safe to repeat: the first rating and the first order stand."""
     now = timezone.now()
     ballot = Ballot(

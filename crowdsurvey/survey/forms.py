@@ -7,43 +7,37 @@ from crowdsurvey.seasons.models import Outcome, Season
 from crowdsurvey.survey.models import Confidence, Knowledge, Participant
 
 
-def choice_of(values: list[Any], message: Any) -> forms.TypedChoiceField:
-    return forms.TypedChoiceField(
-        choices=[(int(value), "") for value in values],
-        coerce=int,
-        error_messages={"required": message, "invalid_choice": message},
+def whole_number(lowest: int, highest: int, message: Any, step: int = 1) -> forms.IntegerField:
+    codes = ["required", "invalid", "min_value", "max_value", "step_size"]
+    return forms.IntegerField(
+        min_value=lowest,
+        max_value=highest,
+        step_size=step,
+        error_messages=dict.fromkeys(codes, message),
     )
 
 
 def percentage() -> forms.IntegerField:
-    message = _("Give a whole number from 0 to 100 for what others will pick.")
-    messages = dict.fromkeys(["required", "invalid", "min_value", "max_value"], message)
-    return forms.IntegerField(min_value=0, max_value=100, error_messages=messages)
+    return whole_number(0, 100, _("Give a whole number from 0 to 100 for what others will pick."))
 
 
 class AboutForm(forms.Form):
-    age_range = forms.ChoiceField(
-        label=_("Age"),
-        choices=[("", _("Not given")), *Participant.AGE_RANGES],
-        required=False,
-    )
-    gender = forms.ChoiceField(
-        label=_("Gender"),
-        choices=[("", _("Not given")), *Participant.Gender.choices],
-        required=False,
-    )
-    knowledge = choice_of(Knowledge.values, _("Choose how knowledgeable you are."))
+    age_range = forms.ChoiceField(choices=Participant.AGE_RANGES, required=False)
+    gender = forms.ChoiceField(choices=Participant.Gender, required=False)
+    knowledge = whole_number(min(Knowledge), max(Knowledge), _("Choose how knowledgeable you are."))
 
 
-class TwoWayAnswerForm(forms.Form):
-    pick = choice_of([Outcome.HOME, Outcome.AWAY], _("Choose who will win."))
-    confidence = choice_of(Confidence.values, _("Choose how confident you are."))
+class AnswerForm(forms.Form):
+    confidence = whole_number(min(Confidence), max(Confidence), _("Choose how confident you are."))
+
+
+class TwoWayAnswerForm(AnswerForm):
+    pick = whole_number(Outcome.HOME, Outcome.AWAY, _("Choose who will win."), step=2)
     agreement = percentage()
 
 
-class ThreeWayAnswerForm(forms.Form):
-    pick = choice_of(Outcome.values, _("Choose a team, or a draw."))
-    confidence = TwoWayAnswerForm.base_fields["confidence"]
+class ThreeWayAnswerForm(AnswerForm):
+    pick = whole_number(Outcome.HOME, Outcome.AWAY, _("Choose a team, or a draw."))
     expect_home = percentage()
     expect_draw = percentage()
     expect_away = percentage()
@@ -54,5 +48,5 @@ class ThreeWayAnswerForm(forms.Form):
             raise forms.ValidationError(_("The three shares must add up to 100."))
 
 
-def answer_form(season: Season, data: Any) -> forms.Form:
+def answer_form(season: Season, data: Any) -> AnswerForm:
     return TwoWayAnswerForm(data) if season.outcome_count == 2 else ThreeWayAnswerForm(data)

@@ -88,7 +88,9 @@ class Ballot(models.Model):
         ]
         constraints = [
             models.UniqueConstraint(
-                fields=["participant", "week"], condition=Q(staged_by=None), name="one_ballot_a_week"
+                fields=["participant", "week"],
+                condition=Q(staged_by=None),
+                name="one_ballot_a_week",
             )
         ]
 

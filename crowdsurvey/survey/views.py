@@ -8,6 +8,7 @@ from crowdsurvey.seasons.models import Season
 from crowdsurvey.seasons.timetable import current_timetable
 from crowdsurvey.survey import identity
 from crowdsurvey.survey.models import new_pseudonym
+from crowdsurvey.survey.steps import Steps
 from crowdsurvey.survey.visit import Visit
 
 
@@ -20,7 +21,7 @@ def form(request: HttpRequest, slug: str) -> HttpResponse:
     season = timetable.season
     known = identity.recognise(request, season)
     # The pseudonym is given before consent, so that a double click cannot make two people.
-    visit = Visit(request, timetable, known or new_pseudonym())
+    visit = Visit(Steps(request, timetable), timetable, known or new_pseudonym())
     with timezone.override(season.zone):
         response = visit.submit() if known and request.method == "POST" else visit.resume()
     if not known:

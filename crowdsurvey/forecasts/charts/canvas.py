@@ -67,5 +67,7 @@ def to_svg(draw: Callable[[Figure, Look], None], look: Look, note: str = "") -> 
         draw(figure, look)
         if note:
             figure.supxlabel(note, x=0.99, ha="right", fontsize=8, color=look.muted)
-        figure.savefig(file, format="svg", transparent=True, metadata={"Date": None, "Creator": None})
+        figure.savefig(
+            file, format="svg", transparent=True, metadata={"Date": None, "Creator": None}
+        )
     return file.getvalue()

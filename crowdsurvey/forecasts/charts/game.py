@@ -33,9 +33,7 @@ def draw_confidence(sides: dict[str, Side], figure: Figure, look: Look) -> None:
     for (name, side), (axes, colour) in zip(sides.items(), rows, strict=True):
         axes.bar(range(1, 6), side["confidence"], width=0.8, color=colour)
         _caption(axes, name, colour)
-        axes.annotate(
-            f"Tally {side['tally']:,}", (0, 1), (2, 4), "axes fraction", "offset points"
-        )
+        axes.annotate(f"Tally {side['tally']:,}", (0, 1), (2, 4), "axes fraction", "offset points")
     last = rows[-1][0]
     last.set_xticks(range(1, 6), ["1\nGuess", "2\nLow", "3\nModerate", "4\nHigh", "5\nVery high"])
     last.tick_params(axis="x", labelsize=8 if look.narrow else 9)

@@ -61,7 +61,7 @@ class ResultForm(forms.Form):
         check_fixture(fixture)
 
 
-class FixtureForm(forms.ModelForm[Fixture]):
+class FixtureForm(forms.ModelForm):
     class Meta:
         model = Fixture
         fields = ["kickoff", "neutral", *ODDS]
@@ -119,7 +119,7 @@ class NewFixtureForm(FixtureForm):
 
 
 class EditFixtureForm(FixtureForm):
-    move_to = forms.ModelChoiceField[Week](
+    move_to: forms.ModelChoiceField = forms.ModelChoiceField(
         None,
         label="Move to another week",
         required=False,

@@ -17,7 +17,7 @@ class LocalTime(forms.DateTimeInput):
         super().__init__(format="%Y-%m-%dT%H:%M")
 
 
-class NewSeasonForm(forms.ModelForm[Season]):
+class NewSeasonForm(forms.ModelForm):
     time_zone = forms.ChoiceField(
         choices=lambda: [("", "The league's usual one"), *time_zones()], required=False
     )
@@ -29,7 +29,7 @@ class NewSeasonForm(forms.ModelForm[Season]):
         help_texts = {"name": "Participants see this, for example “NFL 2027”."}
 
 
-class SettingsForm(forms.ModelForm[Season]):
+class SettingsForm(forms.ModelForm):
     time_zone = forms.ChoiceField(choices=time_zones)
     outcome_count = forms.TypedChoiceField(
         label="Participants pick",
@@ -58,7 +58,7 @@ class SettingsForm(forms.ModelForm[Season]):
             self.fields["outcome_count"].help_text = "Fixed, now that the season holds picks."
 
 
-class WeekForm(forms.ModelForm[Week]):
+class WeekForm(forms.ModelForm):
     class Meta:
         model = Week
         fields = ["name", "chosen_opening", "chosen_closing"]
@@ -82,6 +82,7 @@ class WeekForm(forms.ModelForm[Week]):
         closing = self.cleaned_data.get("chosen_closing")
         if opening and closing and closing <= opening:
             self.add_error("chosen_closing", "The week must close after it opens.")
-        elif opening and self.instance.pk and not self.instance.fixtures.filter(kickoff__gt=opening):
-            if self.instance.fixtures.exists():
+        elif opening and self.instance.pk:
+            last = self.instance.fixtures.last()
+            if last and last.kickoff <= opening:
                 self.add_error("chosen_opening", "The week must open before its games kick off.")

@@ -31,7 +31,9 @@ def edit(request: StaffRequest, season: Season, pk: int) -> HttpResponse:
         messages.success(request, f"Saved {fixture}.")
         return redirect(fixture.week)
     delete_url = reverse("delete_fixture", args=[season.slug, pk])
-    return form_page(request, form, str(fixture), fixture.week.get_absolute_url(), delete=delete_url)
+    return form_page(
+        request, form, str(fixture), fixture.week.get_absolute_url(), delete=delete_url
+    )
 
 
 @for_admins

@@ -20,7 +20,9 @@ def form_page(
     return render(request, "seasons/form.html", context)
 
 
-def delete_page(request: StaffRequest, thing: Model, lead: str, back: str, then: str) -> HttpResponse:
+def delete_page(
+    request: StaffRequest, thing: Model, lead: str, back: str, then: str
+) -> HttpResponse:
     if request.method != "POST":
         return form_page(request, None, f"Delete {thing}?", back, lead=lead, danger="Delete")
     try:

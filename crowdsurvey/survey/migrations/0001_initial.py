@@ -6,82 +6,251 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('seasons', '0001_initial'),
+        ("seasons", "0001_initial"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Participant',
+            name="Participant",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('pseudonym', models.CharField(default=crowdsurvey.survey.models.new_pseudonym, max_length=16, unique=True)),
-                ('imported_id', models.CharField(blank=True, help_text='What an imported file calls this person.', max_length=100)),
-                ('consented_at', models.DateTimeField(blank=True, null=True)),
-                ('age_range', models.CharField(blank=True, choices=[('18–24', '18–24'), ('25–34', '25–34'), ('35–44', '35–44'), ('45–54', '45–54'), ('55–64', '55–64'), ('65+', '65+')], max_length=5)),
-                ('gender', models.CharField(blank=True, choices=[('woman', 'Woman'), ('man', 'Man'), ('other', 'Another gender')], max_length=5)),
-                ('season', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='participants', to='seasons.season')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "pseudonym",
+                    models.CharField(
+                        default=crowdsurvey.survey.models.new_pseudonym, max_length=16, unique=True
+                    ),
+                ),
+                (
+                    "imported_id",
+                    models.CharField(
+                        blank=True,
+                        help_text="What an imported file calls this person.",
+                        max_length=100,
+                    ),
+                ),
+                ("consented_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "age_range",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("18–24", "18–24"),
+                            ("25–34", "25–34"),
+                            ("35–44", "35–44"),
+                            ("45–54", "45–54"),
+                            ("55–64", "55–64"),
+                            ("65+", "65+"),
+                        ],
+                        max_length=5,
+                    ),
+                ),
+                (
+                    "gender",
+                    models.CharField(
+                        blank=True,
+                        choices=[("woman", "Woman"), ("man", "Man"), ("other", "Another gender")],
+                        max_length=5,
+                    ),
+                ),
+                (
+                    "season",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="participants",
+                        to="seasons.season",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Ballot',
+            name="Ballot",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('knowledge', models.PositiveSmallIntegerField(blank=True, choices=[(5, 'Extremely knowledgeable'), (4, 'Very knowledgeable'), (3, 'Moderately knowledgeable'), (2, 'Slightly knowledgeable'), (1, 'Not knowledgeable at all')], null=True)),
-                ('order', models.JSONField(default=list, help_text='Fixture ids, in the order of asking.')),
-                ('started_at', models.DateTimeField(blank=True, null=True)),
-                ('finished_at', models.DateTimeField(blank=True, null=True)),
-                ('imported', models.BooleanField(default=False)),
-                ('staged_by', models.BigIntegerField(blank=True, help_text='Set while an import is still writing or discarding this ballot, which hides it.', null=True)),
-                ('week', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='ballots', to='seasons.week')),
-                ('participant', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='ballots', to='survey.participant')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "knowledge",
+                    models.PositiveSmallIntegerField(
+                        blank=True,
+                        choices=[
+                            (5, "Extremely knowledgeable"),
+                            (4, "Very knowledgeable"),
+                            (3, "Moderately knowledgeable"),
+                            (2, "Slightly knowledgeable"),
+                            (1, "Not knowledgeable at all"),
+                        ],
+                        null=True,
+                    ),
+                ),
+                (
+                    "order",
+                    models.JSONField(
+                        default=list, help_text="Fixture ids, in the order of asking."
+                    ),
+                ),
+                ("started_at", models.DateTimeField(blank=True, null=True)),
+                ("finished_at", models.DateTimeField(blank=True, null=True)),
+                ("imported", models.BooleanField(default=False)),
+                (
+                    "staged_by",
+                    models.BigIntegerField(
+                        blank=True,
+                        help_text="Set while an import is still writing or discarding this ballot, which hides it.",
+                        null=True,
+                    ),
+                ),
+                (
+                    "week",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="ballots",
+                        to="seasons.week",
+                    ),
+                ),
+                (
+                    "participant",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="ballots",
+                        to="survey.participant",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Answer',
+            name="Answer",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('pick', models.PositiveSmallIntegerField(choices=[(0, 'Home'), (1, 'Draw'), (2, 'Away')])),
-                ('confidence', models.PositiveSmallIntegerField(blank=True, choices=[(1, 'Guess'), (2, 'Low confidence'), (3, 'Moderate confidence'), (4, 'High confidence'), (5, 'Very high confidence')], null=True)),
-                ('agreement', models.FloatField(blank=True, null=True)),
-                ('expect_home', models.FloatField(blank=True, null=True)),
-                ('expect_draw', models.FloatField(blank=True, null=True)),
-                ('expect_away', models.FloatField(blank=True, null=True)),
-                ('answered_at', models.DateTimeField(blank=True, null=True)),
-                ('fixture', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='answers', to='seasons.fixture')),
-                ('ballot', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='answers', to='survey.ballot')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "pick",
+                    models.PositiveSmallIntegerField(
+                        choices=[(0, "Home"), (1, "Draw"), (2, "Away")]
+                    ),
+                ),
+                (
+                    "confidence",
+                    models.PositiveSmallIntegerField(
+                        blank=True,
+                        choices=[
+                            (1, "Guess"),
+                            (2, "Low confidence"),
+                            (3, "Moderate confidence"),
+                            (4, "High confidence"),
+                            (5, "Very high confidence"),
+                        ],
+                        null=True,
+                    ),
+                ),
+                ("agreement", models.FloatField(blank=True, null=True)),
+                ("expect_home", models.FloatField(blank=True, null=True)),
+                ("expect_draw", models.FloatField(blank=True, null=True)),
+                ("expect_away", models.FloatField(blank=True, null=True)),
+                ("answered_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "fixture",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.RESTRICT,
+                        related_name="answers",
+                        to="seasons.fixture",
+                    ),
+                ),
+                (
+                    "ballot",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="answers",
+                        to="survey.ballot",
+                    ),
+                ),
             ],
             options={
-                'constraints': [models.UniqueConstraint(fields=('ballot', 'fixture'), name='one_answer_a_fixture')],
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("ballot", "fixture"), name="one_answer_a_fixture"
+                    )
+                ],
             },
         ),
         migrations.CreateModel(
-            name='Crowd',
+            name="Crowd",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('slug', models.SlugField()),
-                ('name', models.CharField(max_length=100)),
-                ('min_knowledge', models.PositiveSmallIntegerField(blank=True, choices=[(5, 'Extremely knowledgeable'), (4, 'Very knowledgeable'), (3, 'Moderately knowledgeable'), (2, 'Slightly knowledgeable'), (1, 'Not knowledgeable at all')], null=True)),
-                ('season', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='crowds', to='seasons.season')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("slug", models.SlugField()),
+                ("name", models.CharField(max_length=100)),
+                (
+                    "min_knowledge",
+                    models.PositiveSmallIntegerField(
+                        blank=True,
+                        choices=[
+                            (5, "Extremely knowledgeable"),
+                            (4, "Very knowledgeable"),
+                            (3, "Moderately knowledgeable"),
+                            (2, "Slightly knowledgeable"),
+                            (1, "Not knowledgeable at all"),
+                        ],
+                        null=True,
+                    ),
+                ),
+                (
+                    "season",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="crowds",
+                        to="seasons.season",
+                    ),
+                ),
             ],
             options={
-                'ordering': ['pk'],
-                'constraints': [models.UniqueConstraint(fields=('season', 'slug'), name='one_crowd_a_slug')],
+                "ordering": ["pk"],
+                "constraints": [
+                    models.UniqueConstraint(fields=("season", "slug"), name="one_crowd_a_slug")
+                ],
             },
         ),
         migrations.AddConstraint(
-            model_name='participant',
-            constraint=models.UniqueConstraint(condition=models.Q(('imported_id', ''), _negated=True), fields=('season', 'imported_id'), name='one_participant_an_imported_id'),
+            model_name="participant",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("imported_id", ""), _negated=True),
+                fields=("season", "imported_id"),
+                name="one_participant_an_imported_id",
+            ),
         ),
         migrations.AddIndex(
-            model_name='ballot',
-            index=models.Index(condition=models.Q(('staged_by__isnull', False)), fields=['staged_by'], name='staged'),
+            model_name="ballot",
+            index=models.Index(
+                condition=models.Q(("staged_by__isnull", False)),
+                fields=["staged_by"],
+                name="staged",
+            ),
         ),
         migrations.AddConstraint(
-            model_name='ballot',
-            constraint=models.UniqueConstraint(condition=models.Q(('staged_by', None)), fields=('participant', 'week'), name='one_ballot_a_week'),
+            model_name="ballot",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("staged_by", None)),
+                fields=("participant", "week"),
+                name="one_ballot_a_week",
+            ),
         ),
     ]

@@ -29,7 +29,9 @@ class Command(commands.Command):
         if "web" in parts:
             check_address(str(host), port)
         if not settings.CONFIGURED_URL:
-            name = "127.0.0.1" if host.is_unspecified else f"[{host}]" if host.version == 6 else host
+            name = (
+                "127.0.0.1" if host.is_unspecified else f"[{host}]" if host.version == 6 else host
+            )
             settings.PUBLIC_URL = os.environ["CROWDSURVEY_LOCAL_URL"] = f"http://{name}:{port}"
         lines = self.prepare() if "web" in parts else [f"The {only} process is running."]
         if host.is_unspecified and not settings.CONFIGURED_URL:

@@ -1,0 +1,116 @@
+"""The form's pages."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from django.forms import Form
+from django.http import HttpRequest, HttpResponse
+from django.middleware.csrf import get_token
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.utils import timezone
+from django.utils.translation import get_language, gettext
+
+from crowdsurvey.seasons.models import Fixture, Outcome, Week
+from crowdsurvey.seasons.timetable import Timetable
+from crowdsurvey.survey.models import Confidence, Knowledge, Participant, share_fields
+
+# No stored text holds a NUL, so these can stand in a shared page for what is one person's.
+_TOKEN, _OWNER = "\0token", "\0owner"
+
+
+@dataclass
+class Steps:
+    request: HttpRequest
+    timetable: Timetable
+    notice: str = ""
+    status: int = 200
+
+    def refuse(self, notice: str, status: int = 409) -> None:
+        """Put a message at the top of whichever page is shown next."""
+        self.notice, self.status = notice, status
+
+    def refuse_form(self, form: Form) -> None:
+        messages = dict.fromkeys(str(text) for errors in form.errors.values() for text in errors)
+        self.refuse(" ".join(messages), 400)
+
+    def page(self, name: str, **context: Any) -> HttpResponse:
+        context |= {"season": self.timetable.season, "notice": self.notice}
+        return render(self.request, f"survey/{name}.html", context, status=self.status)
+
+    def consent(self, week: Week, games: list[Fixture]) -> HttpResponse:
+        closes_at = min((game.closes_at for game in games if game.closes_at), default=None)
+        minutes = 1 + len(games) // 8
+        return self.page("consent", week=week, games=len(games), closes_at=closes_at, minutes=minutes)
+
+    def about(self, week: Week, games: list[Fixture], *, first_time: bool) -> HttpResponse:
+        return self.page(
+            "about",
+            week=week,
+            games=len(games),
+            ask_demographics=first_time and self.timetable.season.ask_demographics,
+            ages=Participant.AGE_RANGES,
+            genders=Participant.Gender.choices,
+            levels=Knowledge.choices,
+        )
+
+    def game(
+        self,
+        fixture: Fixture,
+        answered: int,
+        total: int,
+        owner: str,
+        given: Mapping[str, Any] | None = None,
+    ) -> HttpResponse:
+        """`owner` names whose answer the browser keeps while it is unsent."""
+        if given or self.notice:
+            html = _draw_game(fixture, answered, total, given or {}, self.notice)
+        else:
+            revision = self.timetable.season.revision
+            html = _blank_game(fixture, answered, total, revision, get_language())
+        html = html.replace(_TOKEN, get_token(self.request), 1).replace(_OWNER, owner, 1)
+        return HttpResponse(html, status=self.status)
+
+    def closed(self) -> HttpResponse:
+        return self.page("closed", next_week=self.timetable.next_opening(timezone.now()))
+
+
+@lru_cache(maxsize=1024)
+def _blank_game(fixture: Fixture, answered: int, total: int, revision: int, language: str) -> str:
+    """Drawing a game costs more than saving an answer, and it is the same for everybody."""
+    return _draw_game(fixture, answered, total, {}, "")
+
+
+def _draw_game(
+    fixture: Fixture, answered: int, total: int, given: Mapping[str, Any], notice: str
+) -> str:
+    season = fixture.week.season
+    names = [fixture.side(outcome) for outcome in Outcome] if season.outcome_count == 3 else [""]
+    heading = gettext("Game %(number)d of %(total)d") % {"number": answered + 1, "total": total}
+    context = {
+        "season": season,
+        "notice": notice,
+        "csrf_token": _TOKEN,
+        "keep": f"answer:{_OWNER}:{fixture.pk}",
+        "fixture": fixture,
+        "heading": heading,
+        "answered": answered,
+        "total": total,
+        "last": answered + 1 == total,
+        "picks": [
+            (outcome, fixture.side(outcome), str(outcome) == str(given.get("pick")))
+            for outcome in season.outcomes
+        ],
+        "levels": [
+            (level, label, str(level) == str(given.get("confidence")))
+            for level, label in Confidence.choices
+        ],
+        "shares": [
+            (field, name, given.get(field, ""))
+            for field, name in zip(share_fields(season), names, strict=True)
+        ],
+        "ticks": range(0, 101, 10),
+    }
+    return render_to_string("survey/game.html", context)

@@ -1,0 +1,139 @@
+import re
+import sqlite3
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.installation import Installation
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("form")
+    games = ["NE,KC", "GB,SEA", "DAL,NYG"]
+    rows = "".join(f"1,2041-11-03T18:00:00Z,{teams}\n" for teams in games)
+    (folder / "games.csv").write_text(f"week,kickoff,home,away\n{rows}")
+    with Installation(folder / "home") as installation:
+        installation.run("import_fixtures", "nfl", "games.csv")
+        installation.run("import_fixtures", "football", "games.csv", "--league=football")
+        installation.serve("serve", "--only=web")
+        yield installation
+
+
+def last_answer(site, columns="agreement"):
+    with sqlite3.connect(site.home / "crowdsurvey.sqlite3") as database:
+        return database.execute(f"SELECT {columns} FROM survey_answer ORDER BY id DESC").fetchone()
+
+
+def first_game(browser, site, season="nfl", look=lambda page: None, **options):
+    page = browser.new_page(viewport={"width": 360, "height": 740}, **options)
+    page.goto(f"{site.url}/s/{season}/")
+    look(page)
+    page.get_by_role("button", name="I agree").click()
+    page.get_by_label("Very knowledgeable").check()
+    look(page)
+    page.get_by_role("button", name="first game").click()
+    at_game(page, 1)
+    look(page)
+    return page
+
+
+def at_game(page, number):
+    expect(page.get_by_role("heading", level=1)).to_contain_text(
+        f"Game {number} of", timeout=20_000
+    )
+
+
+def pick(page):
+    page.get_by_label("Away").check()
+    page.get_by_label("Guess").check()
+
+
+def go_on(page):
+    page.locator("form > button").click()
+
+
+def test_an_untouched_slider_is_refused_and_one_tap_chooses_fifty(browser, site):
+    page = first_game(browser, site, has_touch=True)
+    pick(page)
+    go_on(page)
+    expect(page.get_by_role("spinbutton")).to_be_focused()
+    expect(page.get_by_role("slider")).to_have_attribute("aria-valuetext", "Not set")
+    page.get_by_role("slider").tap()
+    go_on(page)
+    at_game(page, 2)
+    assert last_answer(site) == (50,)
+    expect(page.get_by_role("spinbutton")).to_have_value("")
+
+
+def test_a_game_can_be_answered_by_keyboard_alone(browser, site):
+    page = first_game(browser, site)
+    expect(page.get_by_role("heading", level=1)).to_be_focused()
+    for key in ["Tab", "ArrowRight", "Tab", "Space", "Tab", "End", "ArrowLeft", "Tab", "Enter"]:
+        page.keyboard.press(key)
+    at_game(page, 2)
+    assert last_answer(site, "pick, confidence, agreement") == (2, 1, 99)
+
+
+def test_the_form_works_without_javascript(browser, site):
+    page = first_game(browser, site, java_script_enabled=False)
+    expect(page.get_by_role("slider")).to_be_hidden()
+    pick(page)
+    page.get_by_role("spinbutton").fill("37")
+    go_on(page)
+    at_game(page, 2)
+    assert last_answer(site) == (37,)
+
+
+@pytest.mark.parametrize("recovery", ["waiting", "reloading"])
+def test_a_failed_save_is_shown_and_sent_again(browser, site, recovery):
+    page = first_game(browser, site)
+    pick(page)
+    page.get_by_role("spinbutton").fill(str(len(recovery)))
+    page.route("**/s/nfl/", lambda route: route.fulfill(status=502, body="Bad gateway"))
+    go_on(page)
+    expect(page.get_by_role("alert")).to_contain_text("Not saved yet")
+    if recovery == "reloading":
+        page.goto("about:blank")
+    page.unroute("**/s/nfl/")
+    if recovery == "reloading":
+        page.goto(f"{site.url}/s/nfl/")
+    at_game(page, 2)
+    assert last_answer(site) == (len(recovery),)
+
+
+def test_two_shares_settle_the_third(browser, site):
+    page = first_game(browser, site, "football")
+    pick(page)
+    page.get_by_role("spinbutton").nth(0).fill("55")
+    page.get_by_role("spinbutton").nth(1).fill("25")
+    go_on(page)
+    at_game(page, 2)
+    assert last_answer(site, "expect_home, expect_draw, expect_away") == (55, 25, 20)
+
+
+def test_times_are_in_the_readers_zone(browser, site):
+    page = first_game(browser, site, timezone_id="Asia/Tokyo", locale="en-GB")
+    expect(page.locator("time")).to_have_text(re.compile(r"Mon.* 4 Nov.*3:00 GMT\+9"))
+
+
+@pytest.mark.parametrize(("season", "scheme"), [("nfl", "light"), ("football", "dark")])
+def test_every_step_is_accessible_fits_a_phone_and_stays_on_our_host(browser, site, season, scheme):
+    def look(page):
+        found = Axe().run(page)
+        assert found.violations_count == 0, found.generate_report()
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+        loaded = page.evaluate("performance.getEntriesByType('resource').map(each => each.name)")
+        assert loaded
+        assert all(address.startswith(site.url) for address in loaded)
+
+    page = first_game(browser, site, season, look, color_scheme=scheme)
+    for number in (1, 2, 3):
+        at_game(page, number)
+        pick(page)
+        for box in page.get_by_role("spinbutton").all()[:2]:
+            box.fill("40")
+        go_on(page)
+    expect(page.get_by_role("heading", name="Thank you")).to_be_visible()
+    look(page)

@@ -1,0 +1,89 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from crowdsurvey.seasons.models import Season
+from tests.builders import Person, enter_result, make_season
+
+
+@pytest.fixture
+def played(db, time_machine):
+    season = make_season(weeks=2)
+    Person(season).begin().finish()
+    time_machine.move_to(season.fixtures.first().kickoff + timedelta(hours=12))
+    return season
+
+
+def test_an_admin_builds_a_season_by_hand_in_its_own_time_zone(admin):
+    admin.post("/new-season/", {"name": "NFL", "slug": "nfl", "league": "nfl"})
+    week = admin.post("/seasons/nfl/weeks/new/", {"name": "Week 01"}).url
+    game = {"home_name": "pats", "away_name": "KC", "kickoff": "2041-09-08T20:30"}
+    admin.post(f"{week}add-game/", game)
+
+    fixture = Season.objects.get().fixtures.get()
+    assert (fixture.week.name, str(fixture)) == ("1", "New England Patriots v Kansas City Chiefs")
+    assert fixture.kickoff == datetime(2041, 9, 9, 0, 30, tzinfo=UTC)
+    assert "already meet" in admin.post(f"{week}add-game/", game).text
+    misspelt = admin.post(f"{week}add-game/", game | {"home_name": "Patriotz"})
+    assert "Did you mean New England Patriots?" in misspelt.text
+
+
+def test_a_result_and_its_correction_are_logged(played, admin):
+    fixture = played.fixtures.first()
+    enter_result(admin, fixture, home_score=21, away_score=7)
+    enter_result(admin, fixture, away_score=27)
+    log = admin.get("/seasons/cup/settings/log/").text
+    assert "scheduled → 21–7" in log
+    assert "21–7 → 21–27" in log
+    assert played.changes.first().actor == "owner@example.org"
+
+
+def test_half_a_score_is_refused(played, admin):
+    assert "needs both scores" in enter_result(admin, played.fixtures.first(), home_score=3).text
+    assert played.fixtures.first().status == "scheduled"
+
+
+def test_a_game_that_has_not_kicked_off_takes_no_score(played, admin):
+    page = enter_result(admin, played.fixtures.last(), home_score=0, away_score=0)
+    assert "has not kicked off" in page.text
+
+
+def test_a_stale_page_does_not_erase_a_result_entered_meanwhile(played, admin):
+    first, second = played.fixtures.all()[:2]
+    names = ["home_score", "away_score", "called_off", "winner"]
+    stale = {f"{shown}{first.pk}-{name}": "" for name in names for shown in ("", "initial-")}
+    enter_result(admin, first, home_score=1, away_score=0)
+    stale |= {f"initial-{second.pk}-called_off": "", f"{second.pk}-called_off": "void"}
+    admin.post(first.week.get_absolute_url(), stale)
+    assert [fixture.result for fixture in played.fixtures.all()[:2]] == ["1–0", "void"]
+
+
+def test_a_moved_game_leaves_its_answers_behind_and_is_asked_afresh(played, admin):
+    fixture, later = played.fixtures.first(), played.weeks.last()
+    admin.post(f"/seasons/cup/games/{later.fixtures.first().pk}/delete/")
+    kickoff = f"{later.closes_at + timedelta(days=1):%Y-%m-%dT%H:%M}"
+    admin.post(f"/seasons/cup/games/{fixture.pk}/edit/", {"kickoff": kickoff, "move_to": later.pk})
+    old, new = played.fixtures.filter(home=fixture.home)
+    assert (old.status, old.answers.count(), old.kickoff) == ("postponed", 1, fixture.kickoff)
+    assert (new.status, new.week, new.closed) == ("scheduled", later, False)
+
+
+def test_nothing_that_holds_answers_can_be_deleted(played, admin):
+    fixture = played.fixtures.first()
+    for path in (f"games/{fixture.pk}/", f"weeks/{fixture.week_id}/", ""):
+        page = admin.post(f"/seasons/cup/{path}delete/", follow=True)
+        assert "cannot be deleted" in page.text
+    assert fixture.answers.count() == 1
+
+
+def test_an_unused_season_can_be_deleted(admin):
+    make_season()
+    admin.post("/seasons/cup/delete/")
+    assert not Season.objects.exists()
+
+
+def test_the_number_of_outcomes_is_fixed_once_people_have_picked(played, admin):
+    form = admin.get("/seasons/cup/settings/").context["form"]
+    shown = {field.name: field.value() for field in form if field.value() is not None}
+    admin.post("/seasons/cup/settings/", shown | {"outcome_count": 3, "name": "Renamed"})
+    assert Season.objects.values_list("name", "outcome_count").get() == ("Renamed", 2)

@@ -1,0 +1,55 @@
+"""Every address of a season against every role, read from the URL configuration."""
+
+import re
+
+import pytest
+from django.test import Client
+from django.urls import get_resolver
+
+from tests.builders import make_season
+
+FOR_RESEARCHERS = {"dashboard", "weeks", "week", "leaderboard", "week_leaderboard", "race_chart"}
+FOR_RESEARCHERS |= {"game", "game_chart"}
+
+
+def season_urls(patterns, prefix="/"):
+    for pattern in patterns:
+        route = prefix + str(pattern.pattern)
+        if hasattr(pattern, "url_patterns"):
+            yield from season_urls(pattern.url_patterns, route)
+        elif route.startswith("/seasons/"):
+            url = re.sub(r"<[^>]+>", "1", route.replace("<slug:slug>", "cup"))
+            yield pytest.param(pattern.name, url, id=route)
+
+
+@pytest.mark.parametrize(("name", "url"), list(season_urls(get_resolver().url_patterns)))
+def test_a_seasons_pages_are_for_its_own_people(name, url, db, django_user_model):
+    season, other = make_season(games=1), make_season("other", games=1)
+
+    def member(of, role):
+        user = django_user_model.objects.create_user(f"{role}@example.org", None)
+        of.memberships.create(user=user, role=role)
+        client = Client()
+        client.force_login(user)
+        return client
+
+    outsider, researcher = member(other, "admin"), member(season, "researcher")
+    for method in ("get", "post"):
+        assert getattr(Client(), method)(url).url.startswith("/account/sign-in/")
+        assert getattr(outsider, method)(url).status_code == 404
+    assert (researcher.get(url).status_code == 403) == (name not in FOR_RESEARCHERS)
+
+
+def test_a_researcher_cannot_enter_results(db, django_user_model, client):
+    season = make_season()
+    user = django_user_model.objects.create_user("researcher@example.org", None)
+    season.memberships.create(user=user, role="researcher")
+    client.force_login(user)
+    assert client.post(season.weeks.get().get_absolute_url()).status_code == 403
+
+
+def test_another_seasons_game_is_not_reached_through_ones_own(admin):
+    make_season()
+    foreign = make_season("other").fixtures.first()
+    for path in (f"games/{foreign.pk}/", f"games/{foreign.pk}/edit/", f"weeks/{foreign.week_id}/"):
+        assert admin.get(f"/seasons/cup/{path}").status_code == 404
