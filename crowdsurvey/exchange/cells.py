@@ -15,7 +15,7 @@ T = TypeVar("T")
 BLANKS = {"", "-", "–", "—", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null"}
 
 _GUARDED = re.compile(GUARDED)
-_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\u200b\u200e\u200f\ufeff]")
+_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\u200e\u200f\ufeff]")
 _PLAIN_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 _GROUPED_NUMBER = re.compile(r"[+-]?[1-9]\d{0,2}([,. '’])\d{3}(\1\d{3})*(?P<rest>(?!\1)[.,]\d+)?")
 _WEEK_NUMBER = re.compile(r"(?:(?:game ?|match ?)?week|matchday|wk\.?|g?w)? ?#?([\d.,e+-]+)", re.I)

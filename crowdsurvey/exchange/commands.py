@@ -64,10 +64,11 @@ class ImportCommand(Command):
                 except Refusal as refusal:
                     advice = f"\n{ADVICE[refusal.option]}" if isinstance(refusal, Question) else ""
                     raise CommandError(f"{name} was not imported.\n{refusal}{advice}") from None
+            bar.clear()
+            self.report(summary, dry_run)
             if not dry_run:
-                bar.set_description("Forecasting")
+                bar.set_description("Updating the forecasts")
                 refresh(season)
-        self.report(summary, dry_run)
 
     def report(self, summary: Summary, dry_run: bool) -> None:
         lines = [f"{summary.subject[0].upper()}{summary.subject[1:]}: {summary.counts}."]
@@ -80,6 +81,7 @@ class ImportCommand(Command):
             lines.append("This was a dry run: nothing was saved.")
         encoding = getattr(self.stdout, "encoding", None) or "utf-8"
         self.stdout.write("\n".join(lines).encode(encoding, "backslashreplace").decode(encoding))
+        self.stdout.flush()
 
 
 @contextmanager

@@ -20,7 +20,8 @@ MOST_PACKING = 250
 """Real tables pack by well under this factor, and a bomb by about a thousand."""
 MOST_SHEET_CELLS = 30_000_000
 BLOCK = 256 * 1024
-ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "cp1252", "cp1251"]
+ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "cp1252"]
+"""One code page only, since a few accented names are too little to tell code pages apart."""
 
 _GZIP = b"\x1f\x8b"
 _ZIP = b"PK\x03\x04"
@@ -111,7 +112,7 @@ def sheets(file: IO[bytes]) -> Iterator[tuple[str, Iterator[list[str]]]]:
         workbook = CalamineWorkbook.from_filelike(file)
         for about in workbook.sheets_metadata:
             if about.visible == SheetVisibleEnum.Visible:
-                sheet = workbook.get_sheet_by_name(about.name)
+                sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
                 if sheet.start is not None:
                     rows = sheet.iter_rows(preserve_errors=True)
                     yield about.name, ([_text(cell) for cell in row] for row in rows)

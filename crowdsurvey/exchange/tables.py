@@ -268,5 +268,7 @@ def _text_table(
     header = headers[separator]
     if header.missing:
         raise header.refusal()
-    notes = [f"The text was read as {text.encoding}."] if text.encoding.startswith("cp") else []
+    notes = []
+    if text.encoding == "cp1252":
+        notes.append("The text was read as Western European. If names look wrong, save as UTF-8.")
     return Table(header, islice(rows(separator, strict=True), header.number, None), notes)
