@@ -46,28 +46,28 @@ class Answers:
         An answer with no pick, or with a missing value, is left out of both.
         """
         width = 0 if values is None else int(np.prod(values.shape[1:]))
-        # Each question has a spare first cell, where the answers that are left out collect.
-        shape = (len(self.question.labels), self.outcome_count - NO_PICK)
+        # Each question has a spare last cell, where the answers that are left out collect:
+        # NO_PICK, being -1, lands in the spare cell of the question before.
+        shape = (len(self.question.labels), self.outcome_count + 1)
         count = np.zeros(shape[0] * shape[1], dtype=np.int64)
         sums = np.zeros((width, len(count)))
         for block in blocks(len(self.index)):
             index = self.index[block]
             cell = np.multiply(self.question.codes[block], shape[1], dtype=np.intp)
             cell += index.astype(np.intp, copy=False)
-            cell -= NO_PICK
             if values is not None and read is not None:
                 amounts = read(values[block], block.start).astype(np.float64, copy=False)
                 amounts = amounts.reshape(len(cell), width).T
-                if (missing := np.isnan(amounts[0])).any():
-                    cell *= ~missing
+                if np.isnan(amounts[0].max()):
+                    cell[np.isnan(amounts[0])] = NO_PICK
                 for total, column in zip(sums, amounts, strict=True):
                     np.add.at(total, cell, column)
             np.add.at(count, cell, 1)
 
-        counts = count.reshape(shape)[:, 1:]
+        counts = count.reshape(shape)[:, :-1]
         rows = np.flatnonzero(counts.any(axis=1))
         question = natural(self.question.labels[rows])
         order = sort_order("question", question)
         rows = rows[order]
-        summed = sums.T.reshape(*shape, width)[rows, 1:].astype(np.int64)
+        summed = sums.T.reshape(*shape, width)[rows, :-1].astype(np.int64)
         return Totals(question[order], self.outcomes[rows], counts[rows], summed)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from aggregation.arrays import Array, Booleans, Column, blocks, objects
+from aggregation.arrays import Array, Booleans, Column, objects
 from aggregation.columns import as_array, check_column, is_missing
 from aggregation.errors import InputError
 
@@ -57,11 +57,10 @@ def encode(name: str, values: Column) -> Coded:
     if hasattr(series, "factorize") and series.dtype.kind not in "iub":
         codes, uniques = series.factorize(use_na_sentinel=False)
         return Coded(name, codes, objects(uniques))
-    if hasattr(series, "replace_strict") and len(series) > series.null_count():
-        if not series.dtype.is_numeric():
-            uniques = series.unique()
-            codes = series.replace_strict(uniques, np.arange(len(uniques)))
-            return Coded(name, codes.to_numpy(), objects(uniques))
+    if hasattr(series, "replace_strict") and str in map(type, series.drop_nulls().head(1)):
+        uniques = series.unique()
+        codes = series.replace_strict(uniques, np.arange(len(uniques)))
+        return Coded(name, codes.to_numpy(), objects(uniques))
     array = as_array(name, values)
     if array.dtype.kind in "iu" and (coded := _encode_close_integers(name, array)):
         return coded
@@ -80,9 +79,12 @@ def _encode_close_integers(name: str, array: Array) -> Coded | None:
     """Integers that lie close together are their own codes, which saves a sort."""
     if not len(array):
         return None
-    bounds = [(array[block].min(), array[block].max()) for block in blocks(len(array))]
-    low, high = int(min(bounds)[0]), int(max(high for _, high in bounds))
-    if high - low > min(len(array) + 64, np.iinfo(array.dtype).max):
+    reach = min(len(array) + 64, np.iinfo(array.dtype).max)
+    # Read as unsigned, a negative number is huge, so one pass usually settles both bounds.
+    low, high = 0, int(array.view(array.dtype.str.replace("i", "u")).max())
+    if high > reach:
+        low, high = int(array.min()), int(array.max())
+    if high - low > reach:
         return None
     labels = np.arange(high - low + 1, dtype=array.dtype) + low
     return Coded(name, array - low if low else array, labels)

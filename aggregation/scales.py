@@ -8,7 +8,6 @@ import numpy as np
 
 from aggregation.arrays import Array, blocks
 from aggregation.columns import refuse
-from aggregation.errors import InputError
 
 # Holds four decimals and thirds exactly, yet is coarse enough to absorb float32's error.
 STEPS_PER_PERCENT = 90_000
