@@ -44,6 +44,13 @@ def test_a_second_file_adds_and_corrects_without_losing_answers(nfl, load):
     assert (Ballot.with_staged.count(), Answer.objects.count()) == (2, 3)
 
 
+def test_an_excluded_ballot_stays_excluded_when_corrected(nfl, load):
+    load("answers", FIRST)
+    Ballot.objects.update(exclusion="Took part twice")
+    assert "1 changed" in load("answers", ANSWERS + "ann,1,Bills,Jets,Jets")
+    assert Ballot.objects.get().exclusion == "Took part twice"
+
+
 def test_answers_to_a_game_of_another_week_are_kept_unscored(nfl, load):
     file = ANSWERS + "bo,1,Dolphins,Bucs,Bucs,1,50,\ncy,1,TB,MIA,home,2,50,"
     assert "kept on a postponed fixture" in load("answers", file, "--dry-run")

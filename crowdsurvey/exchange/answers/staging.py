@@ -67,6 +67,11 @@ class Stage:
             )
             staged_people = self._ballots.values("participant")
             replaced = Ballot.objects.filter(Exists(twins), participant__in=staged_people)
+            excluded = replaced.exclude(exclusion="")
+            for person, week, reason in excluded.values_list("participant", "week", "exclusion"):
+                # An admin's decision outlives a correction.
+                successor = Ballot.with_staged.filter(participant=person, week=week)
+                successor.update(exclusion=reason)
             replaced.update(staged_by=DISCARDED)
         self._ballots.update(staged_by=None)
         self._season.weeks.filter(pk__in=self._weeks).update(needs_aggregating=True)
