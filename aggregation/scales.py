@@ -12,8 +12,9 @@ from aggregation.columns import refuse
 # Holds four decimals and thirds exactly, yet is coarse enough to absorb float32's error.
 STEPS_PER_PERCENT = 90_000
 WHOLE = 100 * STEPS_PER_PERCENT
-# Lets 33.3, 33.3 and 33.3 through.
-_ROUNDING = 0.15 * STEPS_PER_PERCENT
+SHARE_ROUNDING = 1
+"""How far a person's shares may sum from 100: people write a third as 33."""
+_ROUNDING = SHARE_ROUNDING * STEPS_PER_PERCENT + 3  # Each share is itself rounded to a step.
 
 
 def _check_range(name: str, values: Array, low: int, high: int, cause: str, offset: int) -> None:

@@ -8,20 +8,20 @@ from typing import Any
 from celery import shared_task
 
 
-def swept_task(function: Callable[[int], None]) -> Any:
-    """A Celery task about one row, which a worker runs only once at a time for that row.
+def swept_task(function: Callable[..., None]) -> Any:
+    """A Celery task that a worker runs only once at a time for the same ids.
 
     The sweep asks again every few seconds until the work is done. Duplicates are harmless, but
     those of a long job would take every thread.
     """
-    running: dict[int, int] = {}
+    running: dict[tuple[int, ...], int] = {}
 
     @wraps(function)
-    def run(pk: int) -> None:
-        if running.setdefault(pk, threading.get_ident()) == threading.get_ident():
+    def run(*ids: int) -> None:
+        if running.setdefault(ids, threading.get_ident()) == threading.get_ident():
             try:
-                function(pk)
+                function(*ids)
             finally:
-                del running[pk]
+                del running[ids]
 
     return shared_task(run)

@@ -26,6 +26,7 @@ def real(name: str) -> str:
 
 SECRET_KEY = real("CROWDSURVEY_SECRET_KEY") or home.secret_key(HOME)
 DEBUG = False
+ALLOW_PRIVATE_FEEDS: bool = env.bool("CROWDSURVEY_ALLOW_PRIVATE_FEEDS", False)
 
 # The public address
 
@@ -51,11 +52,14 @@ SESSION_COOKIE_NAME = f"{COOKIE_PREFIX}sessionid"
 # Django
 
 INSTALLED_APPS = [
+    "crowdsurvey.mail",
     "crowdsurvey.accounts",
     "crowdsurvey.seasons",
     "crowdsurvey.survey",
     "crowdsurvey.forecasts",
     "crowdsurvey.exchange",
+    "crowdsurvey.feeds",
+    "crowdsurvey.people",
     "crowdsurvey.operations",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -92,12 +96,14 @@ TEMPLATES = [
     }
 ]
 FORM_RENDERER = "crowdsurvey.rendering.FormRenderer"
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000  # The experts' grid has a field for each pick.
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [PACKAGE / "static"]
 # Served straight from the package, so an installation has no collectstatic step to forget.
 WHITENOISE_USE_FINDERS = True
 TIME_ZONE = "UTC"
-LANGUAGE_CODE = "en"
+LANGUAGE_CODE = env.str("CROWDSURVEY_LANGUAGE", "en")
+LOCALE_PATHS = [HOME / "locale"]
 
 AUTH_USER_MODEL = "accounts.User"
 AUTH_PASSWORD_VALIDATORS = [
@@ -126,7 +132,7 @@ _database: dict[str, Any] = {
     "ENGINE": "crowdsurvey.sqlite",
     "NAME": HOME / "crowdsurvey.sqlite3",
     "OPTIONS": {
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
     },
@@ -136,6 +142,20 @@ if real("DATABASE_URL"):
     if _database.get("ENGINE") != "django.db.backends.postgresql":
         raise ImproperlyConfigured("DATABASE_URL must start with postgres://, or be unset.")
 DATABASES = {"default": {**_database, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}
+
+# Mail
+
+MAIL_IS_SET_UP = bool(real("EMAIL_URL"))
+EMAIL_BACKEND = "django.core.mail.backends.filebased.EmailBackend"
+EMAIL_FILE_PATH = HOME / "outbox"
+EMAIL_TIMEOUT = 20
+if MAIL_IS_SET_UP:
+    _mail = env.email_url("EMAIL_URL")
+    if "smtp" not in _mail.get("EMAIL_BACKEND", ""):
+        raise ImproperlyConfigured("EMAIL_URL must start with smtp://, smtp+tls:// or smtp+ssl://.")
+    globals().update(_mail)
+DEFAULT_FROM_EMAIL = real("EMAIL_FROM") or f"crowdsurvey@{_public.hostname}"
+PASSWORD_RESET_TIMEOUT = 2 * 3600
 
 # Celery
 

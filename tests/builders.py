@@ -6,6 +6,10 @@ from datetime import timedelta
 from django.test import Client
 from django.utils import timezone
 
+from crowdsurvey.accounts.models import User
+from crowdsurvey.celery import app
+from crowdsurvey.operations import tasks
+from crowdsurvey.operations.models import Pulse
 from crowdsurvey.seasons.creation import create_season
 from crowdsurvey.seasons.models import Fixture, Outcome, Season
 from crowdsurvey.seasons.schedule import changing
@@ -26,6 +30,22 @@ def make_season(slug="cup", games=3, weeks=1, league="other", **settings):
                 home, away = teams[2 * game], teams[2 * game + 1]
                 Fixture.objects.create(week=week, home=home, away=away, kickoff=kickoff)
     return season
+
+
+def sweep():
+    """What beat and the worker would do over the next moments, at this time on the clock."""
+    app.set_default()
+    Pulse.objects.filter(name=Pulse.SWEEP).delete()
+    tasks.sweep.delay()
+    tasks.sweep.delay()
+
+
+def member(season, role, email=None):
+    user = User.objects.create_user(email or f"{role}@example.org", None)
+    season.memberships.create(user=user, role=role)
+    client = Client()
+    client.force_login(user)
+    return client
 
 
 def hidden_fields(response):
@@ -62,6 +82,14 @@ class Person:
     def reload(self):
         self.page = self.client.get(self.url)
         return self.page
+
+    def follow(self, link):
+        self.page = self.client.get(link, follow=True)
+        return self
+
+    @property
+    def token(self):
+        return {"csrfmiddlewaretoken": self.client.cookies["csrftoken"].value}
 
     def send(self, page=None, **values):
         self.page = self.client.post(self.url, hidden_fields(page or self.page) | values)

@@ -9,6 +9,7 @@ from django.test import Client
 from playwright.sync_api import sync_playwright
 
 from tests.installation import Installation
+from tests.servers import FileServer, MailServer
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -78,3 +79,20 @@ def production(tmp_path):
         ) as installation:
             yield installation
         server.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture
+def smtp(settings):
+    with MailServer() as server:
+        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+        settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", server.port
+        settings.MAIL_IS_SET_UP = True
+        yield server
+
+
+@pytest.fixture
+def web(settings):
+    """A web server on loopback, which feeds are allowed to read."""
+    settings.ALLOW_PRIVATE_FEEDS = True
+    with FileServer() as server:
+        yield server

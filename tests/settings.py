@@ -21,4 +21,6 @@ from crowdsurvey.settings import DATABASES, HOME  # noqa: E402
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     # A file, so that threads lock it as they do in service.
     DATABASES["default"]["TEST"] = {"NAME": str(HOME / "test.sqlite3")}
+# Tests in this process run the sweep's tasks in line; tests/live has the real workers.
+CELERY_TASK_ALWAYS_EAGER = CELERY_TASK_EAGER_PROPAGATES = True
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -6,10 +6,11 @@ import pytest
 from django.test import Client
 from django.urls import get_resolver
 
-from tests.builders import make_season
+from tests.builders import make_season, member
 
 FOR_RESEARCHERS = {"dashboard", "weeks", "week", "leaderboard", "week_leaderboard", "race_chart"}
-FOR_RESEARCHERS |= {"game", "game_chart"}
+FOR_RESEARCHERS |= {"game", "game_chart", "preview", "share", "qr_code"}
+FOR_RESEARCHERS |= {"ballots", "crowds", "delete_crowd"}
 
 
 def season_urls(patterns, prefix="/"):
@@ -23,15 +24,8 @@ def season_urls(patterns, prefix="/"):
 
 
 @pytest.mark.parametrize(("name", "url"), list(season_urls(get_resolver().url_patterns)))
-def test_a_seasons_pages_are_for_its_own_people(name, url, db, django_user_model):
+def test_a_seasons_pages_are_for_its_own_people(name, url, db):
     season, other = make_season(games=1), make_season("other", games=1)
-
-    def member(of, role):
-        user = django_user_model.objects.create_user(f"{role}@example.org", None)
-        of.memberships.create(user=user, role=role)
-        client = Client()
-        client.force_login(user)
-        return client
 
     outsider, researcher = member(other, "admin"), member(season, "researcher")
     for method in ("get", "post"):
@@ -40,11 +34,9 @@ def test_a_seasons_pages_are_for_its_own_people(name, url, db, django_user_model
     assert (researcher.get(url).status_code == 403) == (name not in FOR_RESEARCHERS)
 
 
-def test_a_researcher_cannot_enter_results(db, django_user_model, client):
+def test_a_researcher_cannot_enter_results(db):
     season = make_season()
-    user = django_user_model.objects.create_user("researcher@example.org", None)
-    season.memberships.create(user=user, role="researcher")
-    client.force_login(user)
+    client = member(season, "researcher")
     assert client.post(season.weeks.get().get_absolute_url()).status_code == 403
 
 

@@ -34,6 +34,7 @@ def surprisingly_popular(
     *,
     expected: Table | None = None,
     outcomes: Outcomes | None = None,
+    check_scale: bool = True,
 ) -> Forecasts:
     """Pick the outcome that more people choose than the crowd expected.
 
@@ -44,6 +45,8 @@ def surprisingly_popular(
     share their pick. An outcome's probability is 0.5 + observed share - expected share, kept
     within 0 and 1. Source: Lee, Danileiko and Vi (2018), "Testing the ability of the
     surprisingly popular method to predict NFL games", Judgment and Decision Making 13(4).
+
+    A column that never exceeds 1 is refused as probably proportions, unless `check_scale` is off.
 
     >>> surprisingly_popular(["opener"] * 3, ["Chiefs", "Patriots", "Patriots"], [20, 90, 85])
     Forecasts of 1 question
@@ -64,7 +67,7 @@ def surprisingly_popular(
     ... ).probability.round(3).tolist()
     [[0.233, 0.099, 0.668]]
     """
-    totals, estimates = _sum_estimates(question, pick, agreement, expected, outcomes)
+    totals, estimates = _sum_estimates(question, pick, agreement, expected, outcomes, check_scale)
     rule = _by_difference if expected is None else _by_implied_prior
     return Forecasts(totals.question, rule(totals.count, estimates), totals.size, totals.outcomes)
 
@@ -76,6 +79,7 @@ def shares(
     *,
     expected: Table | None = None,
     outcomes: Outcomes | None = None,
+    check_scale: bool = True,
 ) -> Shares:
     """The observed and expected shares behind `surprisingly_popular`.
 
@@ -83,7 +87,7 @@ def shares(
     >>> found.observed.tolist(), found.expected.tolist()
     ([[0.5, 0.5]], [[0.7, 0.3]])
     """
-    totals, estimates = _sum_estimates(question, pick, agreement, expected, outcomes)
+    totals, estimates = _sum_estimates(question, pick, agreement, expected, outcomes, check_scale)
     observed, mean = fractions_of_total(totals.count), fractions_of_total(estimates.sum(axis=1))
     return Shares(totals.question, observed, mean, totals.size, totals.outcomes)
 
@@ -94,10 +98,14 @@ def _sum_estimates(
     agreement: Column | None,
     expected: Table | None,
     outcomes: Outcomes | None,
+    check_scale: bool,
 ) -> tuple[Totals, Integers]:
     """Totals, and at [q, k, i] the sum of the shares that those who pick k expect for i."""
     if agreement is not None and expected is None:
-        return _sum_agreement(Answers(question, pick, outcomes), numbers("agreement", agreement))
+        percentages = numbers("agreement", agreement)
+        if check_scale:
+            refuse_proportions(percentages)
+        return _sum_agreement(Answers(question, pick, outcomes), percentages)
     if expected is None or agreement is not None:
         raise InputError("give either agreement (two outcomes) or expected (a share for each)")
     if outcomes is None:
@@ -115,7 +123,6 @@ def _sum_agreement(answers: Answers, agreement: Array) -> tuple[Totals, Integers
     if answers.outcome_count != 2:
         raise InputError("serves two outcomes only; with three, give expected", "agreement")
     check_lengths(question=answers.question, agreement=agreement)
-    refuse_proportions(agreement)
     totals = answers.totals(agreement, read_agreement)
     other_side = totals.count[:, :, None] * WHOLE - totals.sum
     return totals, np.where(np.eye(2, dtype=bool), totals.sum, other_side)

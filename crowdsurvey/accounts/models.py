@@ -28,3 +28,14 @@ class User(AbstractBaseUser):
 
     def clean(self) -> None:
         self.email = self.email.lower()
+
+
+class Attempts(models.Model):
+    """A count for `throttle`. Its key is a keyed hash, and the row goes when its window ends."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    count = models.PositiveIntegerField()
+    expires_at = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return self.key

@@ -1,3 +1,6 @@
+from typing import Any
+
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth import views as auth_views
@@ -6,8 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse_lazy
 
-from crowdsurvey.accounts import first_owner
-from crowdsurvey.accounts.forms import NewAccountForm, PasswordChangeForm
+from crowdsurvey.accounts import first_owner, forms, throttle
 
 TEMPLATE = "accounts/form.html"
 
@@ -16,7 +18,7 @@ def create_first_owner(request: HttpRequest, token: str) -> HttpResponse:
     if not first_owner.accepts(token):
         messages.warning(request, "That set-up link has been used, or is not complete.")
         return redirect("login")
-    form = NewAccountForm(request.POST or None)
+    form = forms.NewAccountForm(request.POST or None)
     if form.is_valid():
         form.instance.is_owner = True
         login(request, form.save())
@@ -26,7 +28,8 @@ def create_first_owner(request: HttpRequest, token: str) -> HttpResponse:
 
 
 class Login(auth_views.LoginView):
-    template_name = TEMPLATE
+    template_name = "accounts/login.html"
+    form_class = forms.LoginForm
 
     @property
     def extra_context(self) -> dict[str, str]:  # type: ignore[override]
@@ -38,7 +41,40 @@ class Login(auth_views.LoginView):
 
 class ChangePassword(SuccessMessageMixin, auth_views.PasswordChangeView):
     template_name = TEMPLATE
-    form_class = PasswordChangeForm
+    form_class = forms.PasswordChangeForm
     extra_context = {"title": "Change your password"}
     success_url = reverse_lazy("seasons")
     success_message = "Your password is changed."
+
+
+def reset_password(request: HttpRequest) -> HttpResponse:
+    form = forms.PasswordResetForm(request.POST or None)
+    if form.is_valid():
+        form.send(throttle.client_address(request))
+        messages.success(request, "If that address has an account, a link is on its way.")
+        return redirect("login")
+    lead = "We will mail you a link."
+    if not settings.MAIL_IS_SET_UP:
+        lead = "This site has no mail server yet, so the link lands in the server's outbox folder."
+    context = {
+        "form": form,
+        "title": "Reset your password",
+        "lead": lead,
+        "action": "Send the link",
+    }
+    return render(request, TEMPLATE, context)
+
+
+class ChoosePassword(auth_views.PasswordResetConfirmView):
+    template_name = TEMPLATE
+    form_class = forms.SetPasswordForm
+    title = "Choose a new password"
+    extra_context = {"action": "Save and sign in"}
+    post_reset_login = True
+    success_url = reverse_lazy("seasons")
+
+    def render_to_response(self, context: dict[str, Any], **kwargs: Any) -> HttpResponse:
+        if self.validlink:
+            return super().render_to_response(context, **kwargs)
+        messages.warning(self.request, "That link has been used, or has expired. Ask for another.")
+        return redirect("password_reset")

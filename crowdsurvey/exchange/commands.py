@@ -25,6 +25,7 @@ ADVICE = {
     "year": "Add --year with the year in which the season starts.",
     "name": "Give it with --name.",
     "date_order": "Add --date-order day-first or --date-order month-first.",
+    "time_zone": "Add --time-zone with a name such as Europe/Berlin.",
     "shares": "Add --shares proportions if so, or else --shares percentages.",
     "knowledge_codes": 'For example: --knowledge-codes "5=extremely,4=very,0=blank".',
 }

@@ -42,6 +42,19 @@ def date_order(cells: Iterable[tuple[int, str]], column: str) -> str:
     return DAY_FIRST
 
 
+def stated_order(cells: Iterable[tuple[int, str]], chosen: str | None) -> str:
+    """For a format that puts the day first, unless a spreadsheet has plainly turned it round."""
+    try:
+        return chosen or date_order(cells, "")
+    except Question:
+        return DAY_FIRST
+
+
+def day_and_time(day: str, clock: str | None, order: str) -> datetime:
+    start = moment(day, order)
+    return moment(f"{start:%Y-%m-%d} {clock}") if clock else start
+
+
 def moment(text: str, order: str = DAY_FIRST) -> datetime:
     """The date and time, naive if the text names no zone. A bare date is that day's start."""
     try:

@@ -12,11 +12,16 @@ from crowdsurvey.exchange.matching import SeasonIndex
 from crowdsurvey.exchange.refusals import BadCell, Faults, Refusal, counted, quoted
 from crowdsurvey.seasons import nfl
 from crowdsurvey.seasons.creation import create_season
-from crowdsurvey.seasons.models import Season, Team
+from crowdsurvey.seasons.models import Season, Team, validate_time_zone
 from crowdsurvey.seasons.teams import TeamIndex
 
 
 def import_fixtures(job: Job) -> Summary:
+    if job.options.time_zone:
+        try:
+            validate_time_zone(job.options.time_zone)
+        except ValidationError as error:
+            raise Refusal(error.message) from None
     schedule = read_schedule(job)
     season = job.season
     summary = Summary("fixtures", notes=schedule.notes)
@@ -35,7 +40,11 @@ def import_fixtures(job: Job) -> Summary:
 
 def _create(job: Job, schedule: Schedule, summary: Summary) -> None:
     season = job.season
-    season.league = job.options.league or schedule.league or _league_of(schedule.games)
+    if not schedule.games:
+        raise Refusal("The file has no game whose teams are known yet.")
+    named = job.options.league or schedule.league or schedule.usual_league
+    season.league = named or _league_of(schedule.games)
+    season.time_zone = job.options.time_zone or ""
     year = job.options.year or min(starting_year(game.kickoff) for game in schedule.games)
     try:
         create_season(season, job.actor, year=year)

@@ -8,6 +8,7 @@ from crowdsurvey.exchange.dates import DAY_FIRST, MONTH_FIRST
 from crowdsurvey.exchange.imports import KINDS
 from crowdsurvey.exchange.jobs import PERCENTAGES, PROPORTIONS
 from crowdsurvey.exchange.refusals import Refusal
+from crowdsurvey.seasons.forms.seasons import time_zones
 
 
 class UploadForm(forms.Form):
@@ -16,7 +17,11 @@ class UploadForm(forms.Form):
         choices=[(key, kind.label) for key, kind in KINDS.items()],
         widget=forms.RadioSelect,
     )
-    file = forms.FileField(max_length=255, help_text="CSV or Excel (xlsx), plain or gzipped.")
+    file = forms.FileField(
+        max_length=255,
+        help_text="CSV or Excel (xlsx), plain or gzipped. Fixtures may also come straight from"
+        " nflverse, football-data.co.uk, openfootball or fixturedownload.com.",
+    )
 
     def clean_file(self) -> Any:
         try:
@@ -41,6 +46,11 @@ class QuestionForm(forms.Form):
         ],
         widget=forms.RadioSelect,
     )
+    time_zone = forms.ChoiceField(
+        label="The time zone of the file's times",
+        choices=lambda: [("", "Choose one"), *time_zones()],
+    )
+    division = forms.CharField(label="Division", max_length=10, help_text="Such as E0, or all.")
     shares = forms.ChoiceField(
         label="What are the numbers?",
         choices=[

@@ -13,6 +13,7 @@ from crowdsurvey.exchange.formats import Game
 from crowdsurvey.exchange.jobs import Summary
 from crowdsurvey.exchange.matching import GameKey, SeasonIndex, game_key
 from crowdsurvey.exchange.refusals import BadCell, Faults, quoted
+from crowdsurvey.seasons.clubs import other_spellings
 from crowdsurvey.seasons.fixtures import check_fixture, log_result
 from crowdsurvey.seasons.models import Fixture, Season, Team, Week
 from crowdsurvey.seasons.teams import name_key
@@ -90,14 +91,20 @@ class _Update:
             raise BadCell(
                 f"{quoted(name)} is not a team. Leave out a game until it is set.", column
             )
+        spellings = other_spellings(name) if self.season.league == "football" else []
+        if known := next(filter(None, map(self.index.teams.find, spellings)), None):
+            known.aliases.append(name)
+            known.save(update_fields=["aliases"])
+            self.index.teams.add(known)
+            return known
         if len(self.new_teams) == MOST_NEW_TEAMS:
             raise BadCell(f"A file can add at most {MOST_NEW_TEAMS} teams.", column)
         if (near := self.index.teams.nearest(name)) and _alike(name, near.name):
             self.summary.notes.append(
                 f"The new team {quoted(name)} resembles {quoted(near.name)}. "
-                "If they are one team, spell them alike."
+                "If they are one team, spell them alike, or merge them under Settings."
             )
-        team = self.season.teams.create(name=name)
+        team = self.season.teams.create(name=name, aliases=[s for s in spellings if s != name])
         self.new_teams.append(team)
         self.index.teams.add(team)
         return team

@@ -28,6 +28,8 @@ class Options:
     league: str | None = None
     name: str | None = None
     date_order: str | None = None
+    time_zone: str | None = None
+    division: str | None = None
     shares: str | None = None
     knowledge_codes: str | None = None
 

@@ -31,6 +31,8 @@ class Layout:
     required: tuple[str, ...]
     optional: tuple[str, ...] = ()
     most_rows: int = 50_000
+    ragged: bool = False
+    """Its publisher writes cells beyond the header, and they mean nothing."""
 
     def positions(self, header: list[str]) -> dict[str, list[int]]:
         """Where each of the layout's columns stands in a row, if that row is the header."""
@@ -159,7 +161,7 @@ class Table:
             if ((not row or not row[0].strip()) and not "".join(row).strip()) or row == header:
                 continue
             if len(row) != width:
-                if "".join(row[width:]).strip():
+                if not self.layout.ragged and "".join(row[width:]).strip():
                     cause = "It has more cells than the header. Quote any that hold the separator."
                     self.faults.add(number, "", cause)
                     continue

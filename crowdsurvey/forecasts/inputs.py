@@ -1,7 +1,6 @@
 """What methods work from: a crowd's answers as arrays, and the season's board."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -31,16 +30,18 @@ class CrowdAnswers:
     """One row an answer. A pick is an index into the season's outcomes; NaN is missing."""
 
     outcomes: range
+    ballot: NDArray[np.int64]
     fixture: NDArray[np.int64]
     pick: NDArray[np.int64]
     confidence: NDArray[np.float64]
+    seconds: NDArray[np.float64]
     shares: NDArray[np.float64]
 
     @property
     def expectations(self) -> dict[str, Any]:
         """The shares, as the argument that the aggregation library takes them in."""
         if len(self.outcomes) == 2:
-            return {"agreement": self.shares[:, 0]}
+            return {"agreement": self.shares[:, 0], "check_scale": False}  # Checked on the way in.
         return {"expected": self.shares}
 
     @property
@@ -50,27 +51,28 @@ class CrowdAnswers:
             return self.shares[:, 0]
         return self.shares[np.arange(len(self.pick)), self.pick]
 
+    def of(self, crowd: Crowd, week: Week) -> "CrowdAnswers":
+        members = np.fromiter(crowds.members(crowd, week).values_list("pk", flat=True), np.int64)
+        keep = np.flatnonzero(np.isin(self.ballot, members))
+        columns = {name: value[keep] for name, value in vars(self).items() if name != "outcomes"}
+        return replace(self, **columns)
 
-def closed_answers(season: Season, week: Week) -> Iterator[tuple[Crowd, CrowdAnswers]]:
-    """Each crowd's answers to the week's closed fixtures, from one read of the answers."""
-    columns = ["ballot", "fixture", "pick", "confidence", *share_fields(season)]
+
+def closed_answers(season: Season, week: Week) -> CrowdAnswers:
+    """Every answer to the week's closed fixtures. Methods get only the part `of` a crowd."""
+    columns = ["ballot", "fixture", "pick", "confidence", "seconds", *share_fields(season)]
     closed = list(week.fixtures.filter(closed=True).values_list("pk", flat=True))
     rows = Answer.objects.filter(fixture__in=closed).values_list(*columns)
     table = np.array(list(rows), dtype=float).reshape(-1, len(columns))
-    ballot = table[:, 0].astype(np.int64)
-    for crowd in season.crowds.all():
-        members = crowds.members(crowd, week).values_list("pk", flat=True)
-        theirs = table[np.isin(ballot, np.fromiter(members, np.int64))]
-        yield (
-            crowd,
-            CrowdAnswers(
-                outcomes=range(season.outcome_count),
-                fixture=theirs[:, 1].astype(np.int64),
-                pick=np.searchsorted(season.outcomes, theirs[:, 2]).astype(np.int64),
-                confidence=theirs[:, 3],
-                shares=theirs[:, 4:],
-            ),
-        )
+    return CrowdAnswers(
+        outcomes=range(season.outcome_count),
+        ballot=table[:, 0].astype(np.int64),
+        fixture=table[:, 1].astype(np.int64),
+        pick=np.searchsorted(season.outcomes, table[:, 2]).astype(np.int64),
+        confidence=table[:, 3],
+        seconds=table[:, 4],
+        shares=table[:, 5:],
+    )
 
 
 def as_rows(forecasts: Forecasts) -> Rows:

@@ -11,6 +11,7 @@ from django.db.models import F, QuerySet
 from crowdsurvey.forecasts.breakdowns import break_down
 from crowdsurvey.forecasts.inputs import (
     Board,
+    CrowdAnswers,
     Key,
     Rows,
     as_rows,
@@ -19,6 +20,7 @@ from crowdsurvey.forecasts.inputs import (
 )
 from crowdsurvey.forecasts.methods import CROWD_METHODS, METHODS, SEASON_METHODS
 from crowdsurvey.forecasts.models import PROBABILITY_FIELDS, Breakdown, Forecast, Forecaster
+from crowdsurvey.forecasts.quality import find_flags, store_flags
 from crowdsurvey.seasons.locks import season_lock
 from crowdsurvey.seasons.models import Season, Week
 from crowdsurvey.seasons.schedule import close_due
@@ -43,7 +45,11 @@ def _refresh_once(season: Season) -> None:
     for key, rows in stored.items():
         if key[0] in CROWD_METHODS:
             board.rows[key] = {pk: row for pk, row in rows.items() if pk not in redone}
-    breakdowns = [each for week in weeks for each in _aggregate(board, week)]
+    breakdowns, flags = [], []
+    for week in weeks:
+        answers = closed_answers(season, week)
+        breakdowns += _aggregate(board, week, answers)
+        flags.append(find_flags(week, answers))
     if board.games:
         for method, function in SEASON_METHODS.items():
             board.rows[method, METHODS[method].crowd] = as_rows(function(board))
@@ -53,14 +59,17 @@ def _refresh_once(season: Season) -> None:
         if unchanged.update(forecast_revision=season.revision):
             for key in stored.keys() | board.rows.keys():
                 _store(season, key, stored.get(key, {}), board.rows.get(key, {}))
+            for each in flags:
+                store_flags(each)
             Breakdown.objects.filter(fixture__week__in=weeks).delete()
             Breakdown.objects.bulk_create(breakdowns)
             season.weeks.filter(needs_aggregating=True).update(needs_aggregating=False)
 
 
-def _aggregate(board: Board, week: Week) -> list[Breakdown]:
+def _aggregate(board: Board, week: Week, everyone: CrowdAnswers) -> list[Breakdown]:
     breakdowns = []
-    for crowd, answers in closed_answers(board.season, week):
+    for crowd in board.season.crowds.all():
+        answers = everyone.of(crowd, week)
         if not len(answers.fixture):
             continue
         for method, function in CROWD_METHODS.items():

@@ -28,7 +28,8 @@ Floats = NDArray[np.float64]
 def simulate_season(slug: str, seed: int = 1) -> Season:
     with transaction.atomic():
         season = create_season(
-            Season(slug=slug, name="NFL demo", league="nfl", simulated=True), "simulation"
+            Season(slug=slug, name="NFL demo", league="nfl", simulated=True, public_standings=True),
+            "simulation",
         )
         with changing(season):
             simulation = Simulation(season, np.random.default_rng(seed))
@@ -39,7 +40,7 @@ def simulate_season(slug: str, seed: int = 1) -> Season:
 
 
 def chance(edge: Floats) -> Floats:
-    return np.reciprocal(1 + np.exp(-edge), dtype=np.float64)
+    return np.asarray(1 / (1 + np.exp(-edge)))
 
 
 class Simulation:
@@ -51,7 +52,8 @@ class Simulation:
             team.imported_rating = 1505 + 120 * known
             team.save()
         self.people = Participant.objects.bulk_create(
-            Participant(season=season) for _ in range(PEOPLE)
+            Participant(season=season, nickname=f"Simulated fan {n}" if n <= 15 else "")
+            for n in range(1, PEOPLE + 1)
         )
         self.knowledge = 1 + random.choice(5, PEOPLE, p=KNOWLEDGE_SHARES)
         self.experts = [
@@ -106,7 +108,9 @@ class Simulation:
         for_home = chance(random.normal(0.7 * hype + 0.4 * belief, 0.5))
         agreement = np.round(100 * np.where(belief > 0, for_home, 1 - for_home))
         began = min(fixtures[0].kickoff, timezone.now()) - timedelta(hours=6)
-        times = np.cumsum(random.gamma(5, 2, belief.shape), axis=1)
+        pace = np.where(np.arange(people) % 27 == 5, 0.3, 2)  # A few people rush.
+        spent = random.gamma(5, pace[:, None], belief.shape)
+        times = np.cumsum(spent, axis=1)
         ballots = Ballot.objects.bulk_create(
             Ballot(
                 participant=person,
@@ -114,6 +118,7 @@ class Simulation:
                 knowledge=knowledge,
                 order=[fixture.pk for fixture in fixtures],
                 started_at=began,
+                games_began_at=began,
                 finished_at=began + timedelta(seconds=seconds[-1]),
             )
             for person, knowledge, seconds in zip(self.people, self.knowledge, times, strict=False)
@@ -125,6 +130,7 @@ class Simulation:
                 pick=Outcome.HOME if belief[person, game] > 0 else Outcome.AWAY,
                 confidence=int(confidence[person, game]),
                 agreement=float(agreement[person, game]),
+                seconds=float(spent[person, game]),
                 answered_at=began + timedelta(seconds=float(times[person, game])),
             )
             for person, game in np.ndindex(belief.shape)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from datetime import datetime
-from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db.models import Model, RestrictedError
@@ -22,7 +21,7 @@ def save_form(season: Season, form: ModelForm, actor: str) -> None:
         with changing(season):
             instance.save()
             audit.log(season, actor, f"Added {instance}.")
-    elif changed := [name for name in form.changed_data if name in (form._meta.fields or ())]:
+    elif changed := [name for name in form._meta.fields or () if name in form.changed_data]:
         words = "; ".join(
             f"{form[name].label.lower()} {_shown(season, form.initial[name])}"
             f" → {_shown(season, getattr(instance, name))}"
@@ -36,7 +35,9 @@ def save_form(season: Season, form: ModelForm, actor: str) -> None:
 def _shown(season: Season, value: object) -> str:
     if isinstance(value, datetime):
         return f"{value.astimezone(season.zone):%Y-%m-%d %H:%M %Z}"
-    return "(none)" if value in (None, "") else str(value)
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "(none)" if value in (None, "", []) else str(value)
 
 
 def add_fixture(season: Season, form: NewFixtureForm, actor: str) -> None:

@@ -8,9 +8,10 @@ from django.core.exceptions import ValidationError
 from django.core.validators import MinValueValidator
 from django.db import models
 from django.db.models import F, Q
+from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.translation import gettext
+from django.utils.translation import gettext, gettext_lazy
 
 from crowdsurvey.seasons.leagues import LEAGUES, League
 
@@ -38,10 +39,18 @@ class Season(models.Model):
         WEEK = "week", "All at once, at the week's first kick-off"
         GAME = "game", "Each game at its own kick-off"
 
+    class WayIn(models.TextChoices):
+        LINK = "link", "An open link"
+        PANEL = "panel", "A returning panel, who sign in by e-mail"
+        PROLIFIC = "prolific", "Prolific"
+        CONNECT = "connect", "CloudResearch Connect"
+
+    class Protocol(models.TextChoices):
+        PAPER = "paper", "The paper's: one game at a time, with no way back"
+        RELAXED = "relaxed", "Relaxed: answers can be changed until closing"
+
     name = models.CharField(max_length=100)
-    slug = models.SlugField(
-        "short name", unique=True, help_text="Used in the form's link and in commands."
-    )
+    slug = models.SlugField("short name", unique=True)
     league = models.CharField(
         max_length=20,
         choices=[(key, league.name) for key, league in LEAGUES.items()],
@@ -52,6 +61,16 @@ class Season(models.Model):
     closing = models.CharField("games close", max_length=4, choices=Closing, default=Closing.WEEK)
     consent_text = models.TextField(blank=True, max_length=20_000)
     ask_demographics = models.BooleanField("ask for age range and gender", default=True)
+    protocol = models.CharField(max_length=7, choices=Protocol, default=Protocol.PAPER)
+    way_in = models.CharField(max_length=8, choices=WayIn, default=WayIn.LINK)
+    invited_only = models.BooleanField("only people whom you invite", default=False)
+    completion = models.CharField("completion code or link", max_length=500, blank=True)
+    weekly_quota = models.PositiveIntegerField(null=True, blank=True)
+    fresh_people = models.BooleanField("fresh people each week", default=False)
+    hourly_limit = models.PositiveIntegerField("new people an hour from one address", default=1000)
+    public_standings = models.BooleanField("a public standings page", default=False)
+    quiz = models.JSONField(default=list, blank=True)
+    setting_up = models.BooleanField(default=False, help_text="The guided set-up is unfinished.")
     simulated = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
     revision = models.BigIntegerField(default=new_revision)
@@ -71,6 +90,23 @@ class Season(models.Model):
     @property
     def form_url(self) -> str:
         return settings.PUBLIC_URL + reverse("form", args=[self.slug])
+
+    @property
+    def recruited(self) -> bool:
+        """Whether participants come from a recruitment site, and go back to it."""
+        return self.way_in in (self.WayIn.PROLIFIC, self.WayIn.CONNECT)
+
+    @property
+    def mail_topic(self) -> str:
+        return f"season:{self.pk}"
+
+    @property
+    def standard_consent(self) -> str:
+        return render_to_string("survey/standard_consent.txt", {"season": self}).strip()
+
+    @property
+    def consent(self) -> str:
+        return self.consent_text or self.standard_consent
 
     @property
     def rules(self) -> League:
@@ -125,6 +161,7 @@ class Week(models.Model):
     name = models.CharField(max_length=50, help_text="A number, or a name such as Final.")
     chosen_opening = models.DateTimeField(null=True, blank=True)
     chosen_closing = models.DateTimeField(null=True, blank=True)
+    completion = models.CharField("completion code or link", max_length=500, blank=True)
     # `schedule` derives these three. A week without fixtures has no times.
     position = models.PositiveIntegerField(default=0)
     opens_at = models.DateTimeField(null=True, blank=True)
@@ -166,10 +203,10 @@ class Week(models.Model):
 
 class Fixture(models.Model):
     class Status(models.TextChoices):
-        SCHEDULED = "scheduled"
-        FINAL = "final"
-        POSTPONED = "postponed"
-        VOID = "void"
+        SCHEDULED = "scheduled", gettext_lazy("Scheduled")
+        FINAL = "final", gettext_lazy("Final")
+        POSTPONED = "postponed", gettext_lazy("Postponed")
+        VOID = "void", gettext_lazy("Void")
 
     week = models.ForeignKey(Week, models.CASCADE, related_name="fixtures")
     home = models.ForeignKey(Team, models.RESTRICT, related_name="+")
@@ -213,7 +250,7 @@ class Fixture(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.home} v {self.away}"
+        return gettext("%(home)s v %(away)s") % {"home": self.home, "away": self.away}
 
     def is_open(self, now: datetime) -> bool:
         """Whether an answer given at this instant is accepted."""
@@ -279,3 +316,20 @@ class Membership(models.Model):
 
     def __str__(self) -> str:
         return f"{self.user} ({self.role})"
+
+
+class Invitation(models.Model):
+    """A role on offer. Only following its link takes it up, which proves the address."""
+
+    season = models.ForeignKey(Season, models.CASCADE, related_name="invitations")
+    email = models.EmailField("e-mail address")
+    role = models.CharField(max_length=10, choices=Membership.Role, default="researcher")
+    token = models.CharField(max_length=64, unique=True, default=secrets.token_urlsafe)
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"the invitation of {self.email}"
+
+    @property
+    def link(self) -> str:
+        return settings.PUBLIC_URL + reverse("invitation", args=[self.token])

@@ -48,22 +48,22 @@ def _close(season: Season) -> None:
 
 def _derive_times(season: Season) -> None:
     weeks = list(season.weeks.prefetch_related("fixtures"))
-    if all(week.name.isdecimal() for week in weeks):
-        weeks.sort(key=lambda week: int(week.name))
-    else:
-        weeks.sort(key=lambda week: (not week.fixtures.all(), _kickoffs(week), week.pk))
-    previous_end = None
-    for position, week in enumerate(weeks):
-        before = (week.position, week.opens_at, week.closes_at)
-        week.position = position
+    before = {week: (week.position, week.opens_at, week.closes_at) for week in weeks}
+    weeks.sort(key=lambda week: (not week.fixtures.all(), _kickoffs(week), week.pk))
+    previous_end = season.created_at
+    for week in weeks:
         week.opens_at = week.closes_at = None
         if week.fixtures.all():
             closings = _derive_closings(season, week)
             week.closes_at = max(closings)
-            natural = min(previous_end or season.created_at, min(closings) - SHORTEST_OPENING)
+            natural = min(previous_end, min(closings) - SHORTEST_OPENING)
             week.opens_at = week.chosen_opening or natural
             previous_end = _kickoffs(week)[-1] + season.rules.game_length
-        if before != (week.position, week.opens_at, week.closes_at):
+    if all(week.name.isdecimal() for week in weeks):
+        weeks.sort(key=lambda week: int(week.name))
+    for position, week in enumerate(weeks):
+        week.position = position
+        if before[week] != (week.position, week.opens_at, week.closes_at):
             week.save(update_fields=["position", "opens_at", "closes_at"])
 
 

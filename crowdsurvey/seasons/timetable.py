@@ -7,6 +7,7 @@ from functools import lru_cache
 from django.db import connection
 
 from crowdsurvey.seasons.models import Fixture, Season, Week
+from crowdsurvey.seasons.schedule import PLAYED
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,11 @@ class Timetable:
     def open_weeks(self, now: datetime) -> list[Week]:
         return [week for week in self.weeks.values() if self.open_games(week, now)]
 
+    def first_closing(self, week: Week) -> datetime | None:
+        """The deadline for answering the whole week."""
+        played = [game for game in self.games[week.pk] if game.status in PLAYED]
+        return min((game.closes_at for game in played if game.closes_at), default=None)
+
     def next_opening(self, now: datetime) -> Week | None:
         coming = [
             (week.opens_at, week.pk)
@@ -32,6 +38,12 @@ class Timetable:
             if week.opens_at and week.opens_at > now and self.open_games(week, week.opens_at)
         ]
         return self.weeks[min(coming)[1]] if coming else None
+
+    def week_at_hand(self, now: datetime) -> Week | None:
+        """The open week, or else the next to open, or else the last that had games."""
+        played = [week for week in self.weeks.values() if self.games[week.pk]]
+        candidates = [*self.open_weeks(now), self.next_opening(now), *played[::-1]]
+        return next(filter(None, candidates), None)
 
 
 def current_timetable(slug: str) -> Timetable:

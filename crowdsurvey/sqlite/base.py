@@ -1,7 +1,7 @@
 """Django's SQLite backend, with writers that wait in a queue.
 
 SQLite's own writers sleep and try again, for longer each time. Under load that leaves the database
-idle while people wait, and lets a busy import starve them. A file lock wakes the next writer at once.
+idle while people wait, and lets a busy import starve them. A file lock wakes the next at once.
 """
 
 import fcntl

@@ -44,7 +44,8 @@ export function connectSliders(form) {
     slider.addEventListener("click", (event) => {
       if (box.value !== "") return;
       const thumb = 26;
-      const position = (event.offsetX - thumb / 2) / (slider.clientWidth - thumb);
+      const { left, width } = slider.getBoundingClientRect();
+      const position = (event.clientX - left - thumb / 2) / (width - thumb);
       set(Math.round(100 * Math.min(1, Math.max(0, position))));
     });
     box.addEventListener("input", () => choose(share));

@@ -20,7 +20,7 @@ async function post(form, body) {
   const abort = new AbortController();
   setTimeout(() => abort.abort(), 15_000);
   try {
-    const reply = await fetch(form.action, { method: "POST", body, signal: abort.signal });
+    const reply = await fetch(location.pathname, { method: "POST", body, signal: abort.signal });
     const page = new DOMParser().parseFromString(await reply.text(), "text/html");
     // Anything but one of our own pages, such as a proxy's error, means that nothing was saved.
     return reply.status < 500 && page.getElementById("step") ? page : null;
@@ -54,11 +54,14 @@ async function send(form) {
   document.getElementById("step").replaceWith(page.getElementById("step"));
   scrollTo(0, 0);
   document.querySelector("#step .notice[tabindex], #step h1")?.focus();
-  prepare();
+  history.replaceState(null, "", location.pathname);
+  prepare(true);
 }
 
-function prepare() {
+function prepare(justSaved) {
   localiseTimes();
+  const onward = document.querySelector("a[data-forward]");
+  if (onward && justSaved) setTimeout(() => location.assign(onward.href), 3000);
   const form = document.querySelector("form[data-step]");
   if (!form) return;
   const unsent = form.dataset.keep && withStorage((storage) => storage.getItem(form.dataset.keep));
@@ -75,4 +78,4 @@ function prepare() {
 }
 
 addEventListener("online", () => retryNow());
-prepare();
+prepare(false);

@@ -15,17 +15,22 @@ from crowdsurvey.survey.models import Answer, Ballot
 FIELDS = ["pick", "confidence", "agreement", "expect_home", "expect_draw", "expect_away"]
 
 _INSERT = f"""
-    INSERT INTO survey_answer (ballot_id, fixture_id, answered_at, {", ".join(FIELDS)})
-    VALUES (%s, %s, %s{", %s" * len(FIELDS)})
-    ON CONFLICT (ballot_id, fixture_id) DO NOTHING
+    INSERT INTO survey_answer (ballot_id, fixture_id, answered_at, seconds, {", ".join(FIELDS)})
+    VALUES (%s, %s, %s, %s{", %s" * len(FIELDS)})
+    ON CONFLICT (ballot_id, fixture_id) DO
 """
+_STATEMENTS: dict[str, str] = {
+    Season.Protocol.PAPER: f"{_INSERT} NOTHING",
+    Season.Protocol.RELAXED: f"{_INSERT} UPDATE SET "
+    + ", ".join(f"{field} = excluded.{field}" for field in ["answered_at", *FIELDS]),
+}
 
 
 class Saving(enum.Enum):
     SAVED = enum.auto()
     """The answer is stored, by this call or an earlier one."""
     FIRST_STANDS = enum.auto()
-    """A different answer was stored earlier, and there is no way back."""
+    """A different answer was stored earlier, and cannot be changed."""
     CLOSED = enum.auto()
 
 
@@ -38,14 +43,19 @@ def save_answer(
         timetable, now = current_timetable(season.slug), timezone.now()
         fixture = timetable.fixtures.get(fixture_id)
         if fixture and fixture_id in progress.order and fixture.is_open(now):
-            keys = [progress.ballot_id, fixture_id, connection.ops.adapt_datetimefield_value(now)]
+            since = progress.last_step_at
+            seconds = round((now - since).total_seconds(), 3) if since else None
+            row = [progress.ballot_id, fixture_id, connection.ops.adapt_datetimefield_value(now)]
             with connection.cursor() as cursor:
-                cursor.execute(_INSERT, [*keys, *map(values.get, FIELDS)])
+                statement = _STATEMENTS[timetable.season.protocol]
+                cursor.execute(statement, [*row, seconds, *map(values.get, FIELDS)])
                 stored = cursor.rowcount
             progress.answered.add(fixture_id)
+            progress.last_step_at = now
             if stored:
                 if not progress.remaining(timetable, now):
-                    Ballot.objects.filter(pk=progress.ballot_id).update(finished_at=now)
+                    unfinished = Ballot.objects.filter(pk=progress.ballot_id, finished_at=None)
+                    unfinished.update(finished_at=now)
                 return Saving.SAVED
     # A retry may arrive after closing although its first try was in time.
     earlier = Answer.objects.filter(ballot=progress.ballot_id, fixture=fixture_id).values(*values)

@@ -3,18 +3,20 @@
 import json
 import random
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 
 from django.db import connection
 from django.utils import timezone
 
+from crowdsurvey.seasons.locks import season_lock
 from crowdsurvey.seasons.models import Fixture, Week
 from crowdsurvey.seasons.timetable import Timetable
-from crowdsurvey.survey.models import Ballot, Participant
+from crowdsurvey.survey import admission
+from crowdsurvey.survey.models import Ballot, Contact, Participant
 
 # Every answer runs this, and building it through the ORM costs several times more than running it.
 _PROGRESS = """
-    SELECT ballot.id, ballot."order", answer.fixture_id
+    SELECT ballot.id, ballot."order", ballot.games_began_at, answer.fixture_id, answer.answered_at
     FROM survey_participant participant
     JOIN survey_ballot ballot ON ballot.participant_id = participant.id
     LEFT JOIN survey_answer answer ON answer.ballot_id = ballot.id
@@ -27,6 +29,8 @@ class Progress:
     ballot_id: int
     order: list[int]
     answered: set[int]
+    last_step_at: datetime | None
+    """When the latest game was put before them; None while the quiz is still to come."""
 
     def remaining(self, timetable: Timetable, now: datetime) -> list[Fixture]:
         """The games still to be asked, in this ballot's order."""
@@ -41,16 +45,27 @@ def shuffled(fixtures: list[Fixture]) -> list[int]:
 def start_ballot(
     timetable: Timetable, participant: Participant, week: Week, knowledge: int
 ) -> None:
-    """Safe to repeat: the first rating and the first order stand."""
-    now = timezone.now()
-    ballot = Ballot(
-        participant=participant,
-        week_id=week.pk,
-        knowledge=knowledge,
-        order=shuffled(timetable.open_games(week, now)),
-        started_at=now,
-    )
-    Ballot.objects.bulk_create([ballot], ignore_conflicts=True)
+    """Start one if they may. Safe to repeat: the first rating and the first order stand."""
+    season, now = timetable.season, timezone.now()
+    order = shuffled(timetable.open_games(week, now))
+    ballot = Ballot(participant=participant, week_id=week.pk, knowledge=knowledge, order=order)
+    if season.quiz:
+        scores = participant.ballots.exclude(quiz_score=None).values_list("quiz_score", flat=True)
+        ballot.quiz_score = scores.first()
+    if season.recruited and (contact := Contact.objects.filter(participant=participant).first()):
+        ballot.study_id, ballot.session_id = contact.study_id, contact.session_id
+    ballot.started_at = now
+    ballot.games_began_at = None if season.quiz and ballot.quiz_score is None else now
+    # Where places are limited, people take them one at a time.
+    with season_lock(season.pk, shared=season.weekly_quota is None and not season.fresh_people):
+        if not admission.refusal(season, week, participant):
+            Ballot.objects.bulk_create([ballot], ignore_conflicts=True)
+
+
+def record_quiz(progress: Progress, score: int) -> None:
+    """The first attempt stands."""
+    untaken = Ballot.objects.filter(pk=progress.ballot_id, games_began_at=None)
+    untaken.update(quiz_score=score, games_began_at=timezone.now())
 
 
 def find_progress(timetable: Timetable, pseudonym: str, week: Week) -> Progress | None:
@@ -59,8 +74,13 @@ def find_progress(timetable: Timetable, pseudonym: str, week: Week) -> Progress 
         rows = cursor.fetchall()
     if not rows:
         return None
-    ballot_id, order, _ = rows[0]
-    progress = Progress(ballot_id, json.loads(order), {row[2] for row in rows if row[2]})
+    ballot_id, order, began, *_ = rows[0]
+    answers = {row[3]: row[4] for row in rows if row[3]}
+    last = max(filter(None, answers.values()), default=began)
+    # SQLite's instants come back without their zone, which is UTC.
+    progress = Progress(
+        ballot_id, json.loads(order), set(answers), last and last.replace(tzinfo=UTC)
+    )
     games = timetable.open_games(week, timezone.now())
     if added := [fixture for fixture in games if fixture.pk not in progress.order]:
         progress.order += shuffled(added)

@@ -27,6 +27,23 @@ class AboutForm(forms.Form):
     knowledge = whole_number(min(Knowledge), max(Knowledge), _("Choose how knowledgeable you are."))
 
 
+class SignInForm(forms.Form):
+    email = forms.EmailField(max_length=254)
+
+
+class QuizForm(forms.Form):
+    def __init__(self, season: Season, data: Any) -> None:
+        super().__init__(data)
+        self.right = {f"quiz{index}": each["right"] for index, each in enumerate(season.quiz)}
+        for name, question in zip(self.right, season.quiz, strict=True):
+            last = len(question["options"]) - 1
+            self.fields[name] = whole_number(0, last, _("Answer every question."))
+
+    @property
+    def score(self) -> int:
+        return sum(self.cleaned_data[name] == right for name, right in self.right.items())
+
+
 class AnswerForm(forms.Form):
     confidence = whole_number(min(Confidence), max(Confidence), _("Choose how confident you are."))
 

@@ -1,12 +1,18 @@
 """Recognising a participant's browser, by a signed cookie that holds only their pseudonym."""
 
+from collections.abc import Callable
 from datetime import timedelta
+from functools import wraps
+from typing import Any
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.urls import reverse
+from django.utils import timezone
 
 from crowdsurvey.seasons.models import Season
+from crowdsurvey.seasons.timetable import current_timetable
+from crowdsurvey.survey.steps import Steps
 
 COOKIE = f"{settings.COOKIE_PREFIX}participant"
 
@@ -26,3 +32,24 @@ def remember(response: HttpResponseBase, season: Season, pseudonym: str) -> None
         httponly=True,
         samesite="Lax",
     )
+
+
+def forget(response: HttpResponseBase, season: Season) -> None:
+    response.delete_cookie(COOKIE, path=reverse("form", args=[season.slug]), samesite="Lax")
+
+
+def for_anybody(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """Hand a view the pages of the season that its URL names. Nothing it shows is cached."""
+
+    @wraps(view)
+    def opened(request: HttpRequest, slug: str, **kwargs: Any) -> HttpResponse:
+        try:
+            timetable = current_timetable(slug)
+        except Season.DoesNotExist:
+            raise Http404 from None
+        with timezone.override(timetable.season.zone):
+            response = view(Steps(request, timetable), **kwargs)
+        response["Cache-Control"] = "no-store"
+        return response
+
+    return opened

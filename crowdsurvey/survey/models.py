@@ -3,6 +3,8 @@ from typing import ClassVar
 
 from django.db import models
 from django.db.models import Q
+from django.db.models.functions import Lower
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from crowdsurvey.seasons.models import Fixture, Outcome, Season, Week
@@ -44,6 +46,9 @@ class Participant(models.Model):
     consented_at = models.DateTimeField(null=True, blank=True)
     age_range = models.CharField(max_length=5, choices=AGE_RANGES, blank=True)
     gender = models.CharField(max_length=5, choices=Gender, blank=True)
+    nickname = models.CharField(
+        max_length=30, blank=True, help_text="Choosing one puts them on the public standings."
+    )
 
     class Meta:
         constraints = [
@@ -51,11 +56,36 @@ class Participant(models.Model):
                 fields=["season", "imported_id"],
                 condition=~Q(imported_id=""),
                 name="one_participant_an_imported_id",
-            )
+            ),
+            models.UniqueConstraint(
+                "season", Lower("nickname"), condition=~Q(nickname=""), name="one_person_a_nickname"
+            ),
         ]
 
     def __str__(self) -> str:
         return self.pseudonym
+
+
+class Contact(models.Model):
+    """Who a participant is in the world. Only a season's admins may see it."""
+
+    participant = models.OneToOneField(Participant, models.CASCADE, related_name="contact")
+    season = models.ForeignKey(Season, models.CASCADE, related_name="contacts")
+    email = models.EmailField(blank=True)
+    outside_id = models.CharField(max_length=64, blank=True)
+    study_id = models.CharField(max_length=64, blank=True, help_text="Of their latest arrival.")
+    session_id = models.CharField(max_length=64, blank=True, help_text="Of their latest arrival.")
+    invited = models.BooleanField(default=False)
+    wants_reminders = models.BooleanField(default=True)
+    last_seen_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["season", "email", "outside_id"], name="one_contact")
+        ]
+
+    def __str__(self) -> str:
+        return self.email or self.outside_id
 
 
 class PublishedBallots(models.Manager["Ballot"]):
@@ -71,7 +101,16 @@ class Ballot(models.Model):
     knowledge = models.PositiveSmallIntegerField(choices=Knowledge, null=True, blank=True)
     order = models.JSONField(default=list, help_text="Fixture ids, in the order of asking.")
     started_at = models.DateTimeField(null=True, blank=True)
+    games_began_at = models.DateTimeField(null=True, blank=True, help_text="After any quiz.")
     finished_at = models.DateTimeField(null=True, blank=True)
+    quiz_score = models.PositiveSmallIntegerField(null=True, blank=True)
+    study_id = models.CharField(max_length=64, blank=True, help_text="The recruitment site's.")
+    session_id = models.CharField(max_length=64, blank=True, help_text="The recruitment site's.")
+    speeder = models.BooleanField(default=False)
+    straight_liner = models.BooleanField(default=False)
+    exclusion = models.CharField(
+        max_length=200, blank=True, help_text="Why it is left out of every crowd, if it is."
+    )
     imported = models.BooleanField(default=False)
     staged_by = models.BigIntegerField(
         null=True,
@@ -97,6 +136,11 @@ class Ballot(models.Model):
     def __str__(self) -> str:
         return f"{self.participant}, {self.week}"
 
+    @property
+    def seconds_taken(self) -> float | None:
+        began, ended = self.games_began_at, self.finished_at
+        return (ended - began).total_seconds() if began and ended else None
+
 
 class Answer(models.Model):
     """Reach answers through `Ballot.objects`, which leaves out an unfinished import's."""
@@ -111,6 +155,9 @@ class Answer(models.Model):
     expect_draw = models.FloatField(null=True, blank=True)
     expect_away = models.FloatField(null=True, blank=True)
     answered_at = models.DateTimeField(null=True, blank=True)
+    seconds = models.FloatField(
+        null=True, blank=True, help_text="From the ballot's step before to the first saving."
+    )
 
     class Meta:
         constraints = [
@@ -134,7 +181,12 @@ class Crowd(models.Model):
     season = models.ForeignKey(Season, models.CASCADE, related_name="crowds")
     slug = models.SlugField()
     name = models.CharField(max_length=100)
-    min_knowledge = models.PositiveSmallIntegerField(choices=Knowledge, null=True, blank=True)
+    min_knowledge = models.PositiveSmallIntegerField(
+        "rated themselves at least", choices=Knowledge, null=True, blank=True
+    )
+    min_quiz_score = models.PositiveSmallIntegerField(
+        "right answers in the quiz, at least", null=True, blank=True
+    )
 
     class Meta:
         ordering = ["pk"]
@@ -142,3 +194,14 @@ class Crowd(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def rule(self) -> str:
+        parts = []
+        if self.min_knowledge:
+            parts.append(f"rated themselves at least {self.get_min_knowledge_display().lower()}")
+        if self.min_quiz_score is not None:
+            parts.append(f"scored at least {self.min_quiz_score} in the quiz")
+        return (
+            f"People who {' and '.join(parts)}." if parts else "Every ballot that is not excluded."
+        )

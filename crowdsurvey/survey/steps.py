@@ -1,5 +1,6 @@
 """The form's pages."""
 
+import random
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
@@ -13,8 +14,10 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.translation import get_language, gettext
 
-from crowdsurvey.seasons.models import Fixture, Outcome, Week
+from crowdsurvey.accounts import throttle
+from crowdsurvey.seasons.models import Fixture, Outcome, Season, Week
 from crowdsurvey.seasons.timetable import Timetable
+from crowdsurvey.survey import recruitment
 from crowdsurvey.survey.models import Confidence, Knowledge, Participant, share_fields
 
 # No stored text holds a NUL, so these can stand in a shared page for what is one person's.
@@ -25,8 +28,24 @@ _TOKEN, _OWNER = "\0token", "\0owner"
 class Steps:
     request: HttpRequest
     timetable: Timetable
+    preview: bool = False
     notice: str = ""
     status: int = 200
+
+    def number(self, name: str) -> int:
+        """An id that was sent, or 0."""
+        text = self.request.POST.get(name) or self.request.GET.get(name, "")
+        return int(text) if text.isdecimal() and len(text) < 20 else 0
+
+    def admit_newcomer(self) -> bool:
+        """Count one more new person from this address, and refuse them if it is one too many."""
+        season, address = self.timetable.season, throttle.client_address(self.request)
+        if throttle.allow(f"newcomer {season.pk} {address}", season.hourly_limit):
+            return True
+        self.refuse(
+            gettext("Many people have joined from your network. Try again in an hour."), 429
+        )
+        return False
 
     def refuse(self, notice: str, status: int = 409) -> None:
         """Put a message at the top of whichever page is shown next."""
@@ -37,24 +56,42 @@ class Steps:
         self.refuse(" ".join(messages), 400)
 
     def page(self, name: str, **context: Any) -> HttpResponse:
-        context |= {"season": self.timetable.season, "notice": self.notice}
+        context |= self._surroundings()
         return render(self.request, f"survey/{name}.html", context, status=self.status)
+
+    def _surroundings(self) -> dict[str, Any]:
+        return {
+            "season": self.timetable.season,
+            "preview": self.preview,
+            "notice": self.notice,
+            "warning": self.status != 200,
+        }
 
     def consent(self, week: Week, games: list[Fixture]) -> HttpResponse:
         closes_at = min((game.closes_at for game in games if game.closes_at), default=None)
         minutes = 1 + len(games) // 8
-        return self.page("consent", week=week, games=len(games), closes_at=closes_at, minutes=minutes)
+        return self.page(
+            "consent", week=week, games=len(games), closes_at=closes_at, minutes=minutes
+        )
 
     def about(self, week: Week, games: list[Fixture], *, first_time: bool) -> HttpResponse:
         return self.page(
             "about",
             week=week,
             games=len(games),
+            first_time=first_time,
             ask_demographics=first_time and self.timetable.season.ask_demographics,
             ages=Participant.AGE_RANGES,
             genders=Participant.Gender.choices,
             levels=Knowledge.choices,
         )
+
+    def quiz(self, week: Week) -> HttpResponse:
+        questions = [
+            (each["text"], random.sample(list(enumerate(each["options"])), len(each["options"])))
+            for each in self.timetable.season.quiz
+        ]
+        return self.page("quiz", week=week, questions=questions)
 
     def game(
         self,
@@ -65,37 +102,55 @@ class Steps:
         given: Mapping[str, Any] | None = None,
     ) -> HttpResponse:
         """`owner` names whose answer the browser keeps while it is unsent."""
-        if given or self.notice:
-            html = _draw_game(fixture, answered, total, given or {}, self.notice)
+        if given or self.notice or self.preview:
+            html = _draw_game(fixture, answered, total, given or {}, **self._surroundings())
         else:
             revision = self.timetable.season.revision
             html = _blank_game(fixture, answered, total, revision, get_language())
         html = html.replace(_TOKEN, get_token(self.request), 1).replace(_OWNER, owner, 1)
         return HttpResponse(html, status=self.status)
 
-    def closed(self) -> HttpResponse:
-        return self.page("closed", next_week=self.timetable.next_opening(timezone.now()))
+    def done(self, week: Week, answered: int, asked: int) -> HttpResponse:
+        """Shown only once the last answer is committed, so nobody leaves before it is."""
+        season, now = self.timetable.season, timezone.now()
+        later = [each for each in self.timetable.open_weeks(now) if each.position > week.position]
+        return self.page(
+            "done",
+            week=week,
+            answered=answered,
+            asked=asked,
+            completion=recruitment.completion(season, week),
+            changeable=season.protocol == Season.Protocol.RELAXED
+            and bool(self.timetable.open_games(week, now)),
+            open_week=later[0] if later and not (season.recruited or season.fresh_people) else None,
+            next_week=self.timetable.next_opening(now),
+        )
+
+    def closed(self, reason: str = "", *, known: bool) -> HttpResponse:
+        next_week = self.timetable.next_opening(timezone.now())
+        return self.page("closed", reason=reason, known=known, next_week=next_week)
 
 
 @lru_cache(maxsize=1024)
 def _blank_game(fixture: Fixture, answered: int, total: int, revision: int, language: str) -> str:
     """Drawing a game costs more than saving an answer, and it is the same for everybody."""
-    return _draw_game(fixture, answered, total, {}, "")
+    return _draw_game(fixture, answered, total, {})
 
 
 def _draw_game(
-    fixture: Fixture, answered: int, total: int, given: Mapping[str, Any], notice: str
+    fixture: Fixture, answered: int, total: int, given: Mapping[str, Any], **surroundings: Any
 ) -> str:
     season = fixture.week.season
     names = [fixture.side(outcome) for outcome in Outcome] if season.outcome_count == 3 else [""]
     heading = gettext("Game %(number)d of %(total)d") % {"number": answered + 1, "total": total}
     context = {
         "season": season,
-        "notice": notice,
+        **surroundings,
         "csrf_token": _TOKEN,
         "keep": f"answer:{_OWNER}:{fixture.pk}",
         "fixture": fixture,
-        "heading": heading,
+        "heading": gettext("Change your answer") if answered == total else heading,
+        "changing": answered == total,
         "answered": answered,
         "total": total,
         "last": answered + 1 == total,

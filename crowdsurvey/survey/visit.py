@@ -3,18 +3,18 @@
 from dataclasses import dataclass
 from typing import Any
 
-from django.db import transaction
 from django.http import HttpResponse
 from django.utils import timezone
 from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 
-from crowdsurvey.seasons.models import Fixture, Week
+from crowdsurvey.seasons.models import Fixture, Season, Week
 from crowdsurvey.seasons.timetable import Timetable
-from crowdsurvey.survey.answers import Saving, save_answer
-from crowdsurvey.survey.ballots import Progress, find_progress, start_ballot
-from crowdsurvey.survey.forms import AboutForm, answer_form
-from crowdsurvey.survey.models import Participant
+from crowdsurvey.survey import admission
+from crowdsurvey.survey.answers import FIELDS, Saving, save_answer
+from crowdsurvey.survey.ballots import Progress, find_progress, record_quiz, start_ballot
+from crowdsurvey.survey.forms import AboutForm, QuizForm, answer_form
+from crowdsurvey.survey.models import Answer, Participant
 from crowdsurvey.survey.steps import Steps
 
 
@@ -33,30 +33,53 @@ class Visit:
         now = timezone.now()
         done = None
         for week in self.timetable.open_weeks(now):
-            progress = find_progress(self.timetable, self.pseudonym, week)
-            if progress is None:
+            progress = self._progress(week)
+            if progress and progress.remaining(self.timetable, now):
+                return self._next(week, progress)
+            if progress:
+                done = week, progress
+            elif not (done and self.timetable.season.recruited):
                 return self._intake(week)
-            if progress.remaining(self.timetable, now):
-                return self._next_game(week, progress)
-            done = week, progress
-        return self._next_game(*done) if done else self.steps.closed()
+        return self._next(*done) if done else self._nothing_open()
 
     def submit(self) -> HttpResponse:
         step = self.steps.request.POST.get("step")
         if step == "game":
             return self._take_answer()
-        week = self.timetable.weeks.get(self._number("week"))
+        week = self.timetable.weeks.get(self.steps.number("week"))
         if week is None or not self.timetable.open_games(week, timezone.now()):
             self.steps.refuse(_("Sorry, that week closed before you began."))
         elif step == "consent":
-            self.participant, _new = Participant.objects.get_or_create(
-                pseudonym=self.pseudonym,
-                season=self.timetable.season,
-                defaults={"consented_at": timezone.now()},
-            )
-        elif self.participant:
+            self._take_consent()
+        elif step == "quiz":
+            self._take_quiz(week)
+        elif self.participant and self.participant.consented_at:
             self._take_rating(self.participant, week)
         return self.resume()
+
+    def revisit(self, fixture_id: int) -> HttpResponse:
+        """Show an answered game again, where the protocol allows changes."""
+        fixture = self.timetable.fixtures.get(fixture_id)
+        relaxed = self.timetable.season.protocol == Season.Protocol.RELAXED
+        if relaxed and fixture and fixture.is_open(timezone.now()):
+            progress = self._progress(fixture.week)
+            if progress and fixture.pk in progress.answered:
+                given = Answer.objects.values(*FIELDS).get(
+                    ballot=progress.ballot_id, fixture=fixture
+                )
+                shown = {name: int(value) for name, value in given.items() if value is not None}
+                return self._game(fixture, progress, shown)
+        return self.resume()
+
+    def _take_consent(self) -> None:
+        season, now = self.timetable.season, timezone.now()
+        if self.participant:
+            self.participant.consented_at = self.participant.consented_at or now
+            self.participant.save(update_fields=["consented_at"])
+        elif season.way_in == Season.WayIn.LINK and self.steps.admit_newcomer():
+            newcomer = Participant(season=season, pseudonym=self.pseudonym, consented_at=now)
+            Participant.objects.bulk_create([newcomer], ignore_conflicts=True)
+            del self.participant
 
     def _take_rating(self, participant: Participant, week: Week) -> None:
         form = AboutForm(self.steps.request.POST)
@@ -64,16 +87,22 @@ class Visit:
             self.steps.refuse_form(form)
             return
         details = {name: form.cleaned_data[name] for name in ("age_range", "gender")}
-        with transaction.atomic():
-            if self.timetable.season.ask_demographics and any(details.values()):
-                Participant.objects.filter(pk=participant.pk).update(**details)
-            start_ballot(self.timetable, participant, week, form.cleaned_data["knowledge"])
+        if self.timetable.season.ask_demographics and any(details.values()):
+            Participant.objects.filter(pk=participant.pk).update(**details)
+        start_ballot(self.timetable, participant, week, form.cleaned_data["knowledge"])
+
+    def _take_quiz(self, week: Week) -> None:
+        form = QuizForm(self.timetable.season, self.steps.request.POST)
+        if not form.is_valid():
+            self.steps.refuse_form(form)
+        elif progress := self._progress(week):
+            record_quiz(progress, form.score)
 
     def _take_answer(self) -> HttpResponse:
         season = self.timetable.season
-        fixture = self.timetable.fixtures.get(self._number("fixture"))
-        progress = fixture and find_progress(self.timetable, self.pseudonym, fixture.week)
-        if not fixture or not progress:
+        fixture = self.timetable.fixtures.get(self.steps.number("fixture"))
+        progress = fixture and self._progress(fixture.week)
+        if not fixture or not progress or self._owes_quiz(progress):
             self.steps.refuse(_("That answer was not saved: the game is not on your form."))
             return self.resume()
         form = answer_form(season, self.steps.request.POST)
@@ -88,35 +117,46 @@ class Visit:
             )
             self.steps.refuse(message % {"game": fixture})
         elif saving is Saving.FIRST_STANDS:
-            message = _("You had already answered %(game)s, and your first answer stands.")
+            message = _("%(game)s can no longer be changed, so your earlier answer stands.")
             self.steps.refuse(message % {"game": fixture})
-        return self._next_game(fixture.week, progress)
+        return self._next(fixture.week, progress)
 
     def _intake(self, week: Week) -> HttpResponse:
         games = self.timetable.open_games(week, timezone.now())
-        if self.participant is None:
+        if reason := admission.refusal(self.timetable.season, week, self.participant):
+            return self.steps.closed(reason, known=bool(self.participant))
+        if not self.participant or not self.participant.consented_at:
             return self.steps.consent(week, games)
         return self.steps.about(week, games, first_time=not self.participant.ballots.exists())
 
-    def _next_game(self, week: Week, progress: Progress) -> HttpResponse:
-        now = timezone.now()
-        if remaining := progress.remaining(self.timetable, now):
-            return self._game(remaining[0], progress)
-        later = [each for each in self.timetable.open_weeks(now) if each.position > week.position]
-        return self.steps.page(
-            "done",
-            week=week,
-            answered=len(progress.answered),
-            asked=len(progress.order),
-            open_week=later[0] if later else None,
-            next_week=self.timetable.next_opening(now),
-        )
+    def _nothing_open(self) -> HttpResponse:
+        """Somebody recruited who was cut off by the closing still gets their way back."""
+        if self.participant and self.timetable.season.recruited:
+            latest = self.participant.ballots.order_by("pk").last()
+            week = latest and self.timetable.weeks.get(latest.week_id)
+            if week and (progress := self._progress(week)):
+                return self._next(week, progress)
+        return self.steps.closed(known=bool(self.participant))
 
-    def _game(self, fixture: Fixture, progress: Progress, given: Any = None) -> HttpResponse:
+    def _next(self, week: Week, progress: Progress) -> HttpResponse:
+        remaining = progress.remaining(self.timetable, timezone.now())
+        if not remaining:
+            return self.steps.done(week, len(progress.answered), len(progress.order))
+        if self._owes_quiz(progress):
+            return self.steps.quiz(week)
+        return self._game(remaining[0], progress, left=len(remaining))
+
+    def _game(
+        self, fixture: Fixture, progress: Progress, given: Any = None, left: int | None = None
+    ) -> HttpResponse:
         answered = len(progress.answered)
-        left = len(progress.remaining(self.timetable, timezone.now()))
-        return self.steps.game(fixture, answered, answered + max(1, left), self.pseudonym, given)
+        if fixture.pk in progress.answered:
+            return self.steps.game(fixture, answered, answered, self.pseudonym, given)
+        left = left or max(1, len(progress.remaining(self.timetable, timezone.now())))
+        return self.steps.game(fixture, answered, answered + left, self.pseudonym, given)
 
-    def _number(self, name: str) -> int:
-        text = self.steps.request.POST.get(name, "")
-        return int(text) if text.isdecimal() and len(text) < 20 else 0
+    def _progress(self, week: Week) -> Progress | None:
+        return find_progress(self.timetable, self.pseudonym, week)
+
+    def _owes_quiz(self, progress: Progress) -> bool:
+        return bool(self.timetable.season.quiz) and progress.last_step_at is None

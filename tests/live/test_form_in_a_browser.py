@@ -54,16 +54,17 @@ def go_on(page):
     page.locator("form > button").click()
 
 
-def test_an_untouched_slider_is_refused_and_one_tap_chooses_fifty(browser, site):
+@pytest.mark.parametrize("press", ["click", "tap"])
+def test_an_untouched_slider_is_refused_and_one_press_sets_its_middle(browser, site, press):
     page = first_game(browser, site, has_touch=True)
     pick(page)
     go_on(page)
     expect(page.get_by_role("spinbutton")).to_be_focused()
     expect(page.get_by_role("slider")).to_have_attribute("aria-valuetext", "Not set")
-    page.get_by_role("slider").tap()
+    getattr(page.get_by_role("slider"), press)()
     go_on(page)
     at_game(page, 2)
-    assert last_answer(site) == (50,)
+    assert last_answer(site) == pytest.approx((50,), abs=1)  # A step is two pixels wide.
     expect(page.get_by_role("spinbutton")).to_have_value("")
 
 

@@ -83,7 +83,7 @@ def test_an_unused_season_can_be_deleted(admin):
 
 
 def test_the_number_of_outcomes_is_fixed_once_people_have_picked(played, admin):
-    form = admin.get("/seasons/cup/settings/").context["form"]
+    form = admin.get("/seasons/cup/settings/protocol/").context["form"]
     shown = {field.name: field.value() for field in form if field.value() is not None}
-    admin.post("/seasons/cup/settings/", shown | {"outcome_count": 3, "name": "Renamed"})
-    assert Season.objects.values_list("name", "outcome_count").get() == ("Renamed", 2)
+    admin.post("/seasons/cup/settings/protocol/", shown | {"outcome_count": 3, "closing": "game"})
+    assert Season.objects.values_list("closing", "outcome_count").get() == ("game", 2)

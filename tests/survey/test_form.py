@@ -65,7 +65,7 @@ def test_there_is_no_way_back(season):
     person = Person(season).begin()
     first_game = person.page
     person.answer(HOME)
-    assert "your first answer stands" in person.answer(AWAY, page=first_game).text
+    assert "your earlier answer stands" in person.answer(AWAY, page=first_game).text
     assert Answer.objects.get().pick == HOME
 
 

@@ -6,6 +6,7 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from aggregation.scales import SHARE_ROUNDING
 from crowdsurvey.exchange import cells
 from crowdsurvey.exchange.answers import scales
 from crowdsurvey.exchange.answers.spool import Records, Spool
@@ -17,8 +18,6 @@ from crowdsurvey.seasons.models import Season
 from crowdsurvey.survey.models import share_fields
 
 MOST_PARTICIPANTS = 1_000_000
-ROUNDING = 1.01
-"""How far three shares may sum from 100: people write a third as 33."""
 
 
 def layout(season: Season) -> Layout:
@@ -108,7 +107,10 @@ class AnswerFile:
     def _check(self, records: Records, faults: Faults) -> None:
         if len(self.shares) > 1:
             shares = np.column_stack([records[name] for name in self.shares])
-            wrong = ~(np.isnan(shares).all(axis=1) | (abs(shares.sum(axis=1) - 100) <= ROUNDING))
+            wrong = ~(
+                np.isnan(shares).all(axis=1)
+                | (abs(shares.sum(axis=1) - 100) <= SHARE_ROUNDING + 1e-9)
+            )
             for row in records["row"][wrong]:
                 cause = "The three expected shares must sum to 100, or all be empty."
                 faults.add(row, self.shares[0], cause)

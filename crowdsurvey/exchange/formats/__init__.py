@@ -1,15 +1,31 @@
 """Fixture files. Each format's module turns its own layout into a `Schedule` of plain games."""
 
-from crowdsurvey.exchange.formats import native, nflverse
+from collections.abc import Callable
+from dataclasses import replace
+
+from crowdsurvey.exchange import sources
+from crowdsurvey.exchange.formats import (
+    fixturedownload,
+    football_data,
+    native,
+    nflverse,
+    openfootball,
+)
 from crowdsurvey.exchange.formats.shape import Game, Schedule
 from crowdsurvey.exchange.jobs import Job
+from crowdsurvey.exchange.tables import Layout, Table
 
 __all__ = ["Game", "Schedule", "read_schedule"]
 
-_READERS = {native.LAYOUT: native.read, nflverse.LAYOUT: nflverse.read}
+_READERS: dict[Layout, Callable[[Table, Job], Schedule]] = {
+    each.LAYOUT: each.read for each in (native, nflverse, football_data, fixturedownload)
+}
 
 
 def read_schedule(job: Job) -> Schedule:
     """Recognise the file's format from its content, and read it."""
-    with job.table(*_READERS) as table:
-        return _READERS[table.layout](table, job)
+    with sources.unpacked(job.file) as content:
+        if openfootball.is_json(content):
+            return openfootball.read(content, job)
+        with replace(job, file=content).table(*_READERS) as table:
+            return _READERS[table.layout](table, job)

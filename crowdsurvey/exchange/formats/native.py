@@ -2,6 +2,7 @@
 
 from functools import partial
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from crowdsurvey.exchange import cells, dates
 from crowdsurvey.exchange.formats.shape import Game, Schedule, score
@@ -47,5 +48,8 @@ def read(table: Table, job: Job) -> Schedule:
     games = []
     for row, values in rows.items():
         with table.faults.at(row, "kickoff"):
-            games.append(Game(row, kickoff=dates.moment(kickoffs[row], order), **values))
+            kickoff = dates.moment(kickoffs[row], order)
+            if job.options.time_zone:
+                kickoff = dates.instant(kickoff, ZoneInfo(job.options.time_zone))
+            games.append(Game(row, kickoff=kickoff, **values))
     return Schedule(games, notes=table.notes)

@@ -49,8 +49,7 @@ def read(table: Table, job: Job) -> Schedule:
     seasons: dict[int, list[Game]] = defaultdict(list)
     for row, year, day, week, home, away, time, *rest in rows:
         with table.faults.at(row, "gameday"):
-            start = dates.moment(day, order)
-            kickoff = dates.moment(f"{start:%Y-%m-%d} {time}") if time else start
+            kickoff = dates.day_and_time(day, time, order)
             details = dict(zip(_FIELDS, rest, strict=True))
             game = Game(row, week, dates.instant(kickoff, EASTERN), home, away, **details)
             seasons[year].append(game)

@@ -3,8 +3,11 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
+from zoneinfo import ZoneInfo
 
 from crowdsurvey.exchange import cells
+from crowdsurvey.exchange.jobs import Job
+from crowdsurvey.exchange.refusals import Question
 
 score = partial(cells.whole, low=0, high=9999)
 
@@ -39,6 +42,15 @@ class Schedule:
     earlier: list[list[Game]] = field(default_factory=list)
     """The seasons before this one, oldest first."""
     notes: list[str] = field(default_factory=list)
+    usual_league: str | None = None
+    """For a new season, if nobody says otherwise."""
+
+
+def stated_zone(job: Job, inferred: str | None, doubt: str) -> ZoneInfo:
+    """The zone of a file's times, which are never just assumed to be in the season's."""
+    if name := job.options.time_zone or inferred:
+        return ZoneInfo(name)
+    raise Question(f"{doubt} Which zone is it?", "time_zone")
 
 
 def starting_year(first_kickoff: datetime) -> int:

@@ -2,12 +2,24 @@ from typing import Any
 from zoneinfo import available_timezones
 
 from django import forms
+from django.core.validators import RegexValidator, URLValidator
+from django.db.models import QuerySet
+from django.utils.text import slugify
 
+from crowdsurvey.seasons import quiz
 from crowdsurvey.seasons.models import Season, Week
 
 
 def time_zones() -> list[tuple[str, str]]:
     return [(name, name.replace("_", " ")) for name in sorted(available_timezones())]
+
+
+def check_completion(text: str) -> None:
+    message = "Give the code alone, or the whole link starting with https://."
+    if ":" in text or "/" in text:
+        URLValidator(schemes=["https"], message=message)(text)
+    else:
+        RegexValidator(r"^[\w-]+\Z", message)(text)
 
 
 class LocalTime(forms.DateTimeInput):
@@ -21,54 +33,156 @@ class NewSeasonForm(forms.ModelForm):
     time_zone = forms.ChoiceField(
         choices=lambda: [("", "The league's usual one"), *time_zones()], required=False
     )
+    copy_of: forms.ModelChoiceField = forms.ModelChoiceField(
+        None,
+        label="Copy an earlier season",
+        required=False,
+        empty_label="Start afresh",
+        help_text="Takes its league, settings, teams, crowds and staff, but no games or people.",
+    )
 
     class Meta:
         model = Season
         fields = ["name", "slug", "league", "time_zone"]
         widgets = {"league": forms.RadioSelect}
-        help_texts = {"name": "Participants see this, for example “NFL 2027”."}
+        help_texts = {
+            "name": "Participants see this, for example “NFL 2027”.",
+            "slug": "For the form's link, such as nfl-2027. Leave it empty to use the name.",
+        }
+
+    def __init__(self, data: Any, earlier: QuerySet[Season]) -> None:
+        super().__init__(data)
+        self.fields["slug"].required = False
+        self.fields["copy_of"].queryset = earlier  # type: ignore[attr-defined]
+        if not earlier:
+            del self.fields["copy_of"]
+
+    def clean_slug(self) -> str:
+        slug: str = self.cleaned_data["slug"] or slugify(self.cleaned_data.get("name", ""))[:50]
+        if not slug and "name" in self.cleaned_data:
+            raise forms.ValidationError("Give a short name in plain letters and digits.")
+        return slug
 
 
-class SettingsForm(forms.ModelForm):
+class SeasonForm(forms.ModelForm):
     time_zone = forms.ChoiceField(choices=time_zones)
+
+    class Meta:
+        model = Season
+        fields = ["name", "time_zone"]
+
+
+class QuizField(forms.CharField):
+    widget = forms.Textarea(attrs={"rows": 6})
+
+    def prepare_value(self, value: Any) -> Any:
+        return quiz.as_text(value) if isinstance(value, list) else value
+
+    def to_python(self, value: Any) -> Any:
+        return value if isinstance(value, list) else quiz.parse(super().to_python(value) or "")
+
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        return not self.disabled and super().has_changed(initial or [], data)
+
+
+class ProtocolForm(forms.ModelForm):
     outcome_count = forms.TypedChoiceField(
         label="Participants pick",
         choices=[(2, "Either team"), (3, "Either team, or a draw")],
         coerce=int,
         widget=forms.RadioSelect,
     )
+    quiz = QuizField(
+        label="Knowledge quiz",
+        required=False,
+        help_text="Optional, and asked once. Write a question, then its options a line each, with"
+        " * before the right one. Leave a blank line between questions.",
+    )
 
     class Meta:
         model = Season
-        fields = [
-            "name",
-            "time_zone",
-            "outcome_count",
-            "closing",
-            "ask_demographics",
-            "consent_text",
-        ]
-        widgets = {"closing": forms.RadioSelect}
-        help_texts = {"consent_text": "Plain text. Leave it empty for the standard wording."}
+        fields = ["protocol", "outcome_count", "closing", "ask_demographics", "quiz"]
+        widgets = {"protocol": forms.RadioSelect, "closing": forms.RadioSelect}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if self.instance.has_picks():
-            self.fields["outcome_count"].disabled = True
-            self.fields["outcome_count"].help_text = "Fixed, now that the season holds picks."
+            self._fix("outcome_count", "Fixed, now that the season holds picks.")
+        if self.instance.weeks.filter(ballots__quiz_score__isnull=False).exists():
+            self._fix("quiz", "Fixed, now that people have taken it.")
+
+    def _fix(self, name: str, why: str) -> None:
+        self.fields[name].disabled, self.fields[name].help_text = True, why
+
+
+class WayInForm(forms.ModelForm):
+    class Meta:
+        model = Season
+        fields = [
+            "way_in",
+            "invited_only",
+            "completion",
+            "hourly_limit",
+            "weekly_quota",
+            "fresh_people",
+            "public_standings",
+        ]
+        widgets = {"way_in": forms.RadioSelect}
+        labels = {"way_in": "People come in through"}
+        help_texts = {
+            "invited_only": "Otherwise anybody with the link can join with their e-mail address.",
+            "completion": "From the study's page on the recruitment site. A week can have its own.",
+            "hourly_limit": "Slows down ballot stuffing. A class or an office shares one address.",
+            "weekly_quota": "The most people in a week. Leave it empty for no limit.",
+            "fresh_people": "Nobody takes part in more than one week, as in the paper.",
+            "public_standings": "Lists only people who choose a nickname.",
+        }
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["completion"].validators.append(check_completion)
+
+    def clean(self) -> None:
+        data = self.cleaned_data
+        if Season(way_in=data.get("way_in", "")).recruited and data.get("completion") == "":
+            self.add_error("completion", "People need this to be paid.")
+
+
+class ConsentForm(forms.ModelForm):
+    class Meta:
+        model = Season
+        fields = ["consent_text"]
+        widgets = {"consent_text": forms.Textarea(attrs={"rows": 12})}
+        help_texts = {"consent_text": "Plain text. Add who runs the study, and how to reach them."}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.initial["consent_text"] = self.instance.consent
+
+    def clean_consent_text(self) -> str:
+        """The standard wording is not stored, so that it follows the way in and the language."""
+        text: str = self.cleaned_data["consent_text"].replace("\r\n", "\n")
+        return "" if text == self.instance.standard_consent else text
 
 
 class WeekForm(forms.ModelForm):
     class Meta:
         model = Week
-        fields = ["name", "chosen_opening", "chosen_closing"]
+        fields = ["name", "chosen_opening", "chosen_closing", "completion"]
         widgets = {"chosen_opening": LocalTime, "chosen_closing": LocalTime}
         labels = {"chosen_opening": "Opens", "chosen_closing": "Closes"}
         help_texts = {
             "chosen_opening": "Leave it empty to open when the week before has been played.",
             "chosen_closing": "Leave it empty to close at kick-off. Nothing closes later than that,"
             " and a closed game never reopens.",
+            "completion": "Leave it empty to use the season's.",
         }
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["completion"].validators.append(check_completion)
+        if not self.instance.season.recruited:
+            del self.fields["completion"]
 
     def clean_name(self) -> str:
         name = Week.tidy_name(self.cleaned_data["name"])

@@ -8,6 +8,7 @@ from django.template.defaultfilters import date
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html
+from django.utils.translation import gettext
 
 register = template.Library()
 
@@ -17,7 +18,8 @@ def moment(value: datetime | None) -> str:
     """An instant in the current zone, named. On participants' pages a script makes it local."""
     if value is None:
         return ""
-    shown = date(timezone.localtime(value), "D j M Y, H:i T")
+    # Translators: a format for Django's date filter.
+    shown = date(timezone.localtime(value), gettext("D j M Y, H:i T"))
     return format_html('<time datetime="{}">{}</time>', value.isoformat(), shown)
 
 

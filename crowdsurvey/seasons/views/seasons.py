@@ -1,18 +1,22 @@
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
-from django.core.paginator import Paginator
 from django.db import transaction
 from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
-from crowdsurvey.seasons import editing
-from crowdsurvey.seasons.access import StaffRequest, for_admins, may_create_seasons, seasons_of
-from crowdsurvey.seasons.creation import create_season
-from crowdsurvey.seasons.forms.seasons import NewSeasonForm, SettingsForm
-from crowdsurvey.seasons.models import Membership, Season
+from crowdsurvey.seasons.access import (
+    StaffRequest,
+    for_admins,
+    may_create_seasons,
+    seasons_of,
+    seasons_run_by,
+)
+from crowdsurvey.seasons.creation import copy_season, create_season
+from crowdsurvey.seasons.forms.seasons import NewSeasonForm
+from crowdsurvey.seasons.models import Season
 from crowdsurvey.seasons.views.pages import form_page
 
 
@@ -33,30 +37,19 @@ def season_list(request: StaffRequest) -> HttpResponse:
 def new_season(request: StaffRequest) -> HttpResponse:
     if not may_create_seasons(request.user):
         raise PermissionDenied
-    form = NewSeasonForm(request.POST or None)
+    form = NewSeasonForm(request.POST or None, seasons_run_by(request.user))
     if form.is_valid():
+        season, actor = form.instance, request.user.email
+        season.setting_up = True
         with transaction.atomic():
-            season = create_season(form.instance, request.user.email)
-            season.memberships.create(user=request.user, role=Membership.Role.ADMIN)
+            if earlier := form.cleaned_data.get("copy_of"):
+                copy_season(earlier, season, actor)
+            else:
+                create_season(season, actor)
+            season.memberships.update_or_create(user=request.user, defaults={"role": "admin"})
         return redirect(season)
     context = {"form": form, "title": "New season", "action": "Create the season"}
     return render(request, "accounts/form.html", context)
-
-
-@for_admins
-def settings(request: StaffRequest, season: Season) -> HttpResponse:
-    form = SettingsForm(request.POST or None, instance=Season.objects.get(pk=season.pk))
-    if form.is_valid():
-        editing.save_form(season, form, request.user.email)
-        messages.success(request, "Settings saved.")
-        return redirect("settings", season.slug)
-    return render(request, "seasons/settings.html", {"season": season, "form": form})
-
-
-@for_admins
-def log(request: StaffRequest, season: Season) -> HttpResponse:
-    page = Paginator(season.changes.all(), 100).get_page(request.GET.get("page"))
-    return render(request, "seasons/log.html", {"season": season, "page": page})
 
 
 @for_admins

@@ -21,6 +21,12 @@ class Command(ImportCommand):
         parser.add_argument(
             "--date-order", choices=[DAY_FIRST, MONTH_FIRST], help="how to read 03/04/2026"
         )
+        parser.add_argument(
+            "--time-zone", help="the zone of times that name none, and of a new season"
+        )
+        parser.add_argument(
+            "--division", default="all", help="one of a football-data file's, such as E0"
+        )
 
     def season(self, slug: str) -> Season:
         return Season.objects.filter(slug=slug).first() or Season(slug=slug)

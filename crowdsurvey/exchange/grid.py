@@ -1,0 +1,112 @@
+"""A week's expert picks, typed or pasted into a grid: a row an expert, a column a game."""
+
+from dataclasses import dataclass
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from crowdsurvey.exchange import cells
+from crowdsurvey.exchange.forecasts import save_picks
+from crowdsurvey.exchange.jobs import Summary
+from crowdsurvey.exchange.matching import SeasonIndex
+from crowdsurvey.exchange.refusals import BadCell, Faults, Refusal
+from crowdsurvey.forecasts.models import PROBABILITY_FIELDS, Forecast, Forecaster
+from crowdsurvey.forecasts.names import name_of
+from crowdsurvey.seasons import audit
+from crowdsurvey.seasons.access import StaffRequest, for_admins
+from crowdsurvey.seasons.models import Fixture, Outcome, Season, Week
+from crowdsurvey.seasons.schedule import changing
+
+SPARE_ROWS = 3
+Picks = dict[int, Outcome | None]
+
+
+@dataclass
+class Grid:
+    season: Season
+    week: Week
+    games: list[Fixture]
+
+    def stored(self) -> list[list[str]]:
+        experts = self.season.forecasters.filter(kind=Forecaster.Kind.EXPERT).order_by("method")
+        forecasts = Forecast.objects.filter(forecaster__in=experts, fixture__week=self.week)
+        picks = {
+            (expert, game): probability.index(1)
+            for expert, game, *probability in forecasts.values_list(
+                "forecaster", "fixture", *PROBABILITY_FIELDS
+            )
+        }
+        return [
+            [name_of(expert)]
+            + [
+                g.side(picks[expert.pk, g.pk]) if (expert.pk, g.pk) in picks else ""
+                for g in self.games
+            ]
+            for expert in experts
+        ]
+
+    def save(self, rows: list[list[str]], actor: str) -> Summary:
+        index, faults = SeasonIndex(self.season), Faults()
+        picks: dict[str, Picks] = {}
+        for number, row in enumerate(rows, start=1):
+            name, *typed = map(cells.clean, row)
+            with faults.at(number):
+                if any(typed) and not name:
+                    raise BadCell("These picks have no expert's name.")
+                if name.casefold() in map(str.casefold, picks):
+                    raise BadCell(f"{name} has two rows.")
+                if name:
+                    picks[cells.name(name)] = self._read(index, typed)
+        faults.refuse_if_any()
+        summary = Summary("experts' picks")
+        with changing(self.season):
+            save_picks(self.season, picks, summary)
+            audit.log(self.season, actor, f"Experts' picks for {self.week}: {summary.counts}.")
+        return summary
+
+    def _read(self, index: SeasonIndex, typed: list[str]) -> Picks:
+        """A team that plays once this week finds its own game, so columns may be in any order."""
+        picks: Picks = dict.fromkeys((game.pk for game in self.games), None)
+        for column, text in zip(self.games, typed, strict=True):
+            if not text:
+                continue
+            team = index.teams.find(text)
+            theirs = [game for game in self.games if team in (game.home, game.away)]
+            game = theirs[0] if len(theirs) == 1 else column
+            try:
+                _, pick = index.pick(self.week.name, game.home.name, game.away.name, text)
+            except BadCell as fault:
+                raise BadCell(fault.cause, str(column)) from None
+            if picks[game.pk] is not None:
+                raise BadCell(f"The row has two picks for {game}.", str(column))
+            picks[game.pk] = pick
+        return picks
+
+
+@for_admins
+def page(request: StaffRequest, season: Season, pk: int) -> HttpResponse:
+    week = get_object_or_404(season.weeks, pk=pk)
+    grid = Grid(season, week, list(week.fixtures.select_related("home", "away")))
+    layout, width = ",".join(str(game.pk) for game in grid.games), 1 + len(grid.games)
+    typed, refusal = request.POST.getlist("cell"), ""
+    rows = [typed[start : start + width] for start in range(0, len(typed), width)]
+    if request.method != "POST":
+        rows = grid.stored()
+    elif request.POST.get("layout") != layout or len(typed) % width:
+        rows, refusal = grid.stored(), "The week's games have changed. Enter the picks again."
+    else:
+        try:
+            messages.success(request, f"Picks saved: {grid.save(rows, request.user.email).counts}.")
+            return redirect(request.path)
+        except Refusal as error:
+            refusal = str(error)
+    rows += [[""] * width] * SPARE_ROWS
+    context = {
+        "season": season,
+        "grid": grid,
+        "layout": layout,
+        "refusal": refusal,
+        "rows": [list(zip(["Expert", *grid.games], row, strict=True)) for row in rows],
+    }
+    return render(request, "exchange/grid.html", context)

@@ -1,0 +1,1 @@
+"""Fixture files on the web, which the worker reads again and again."""

@@ -1,0 +1,1 @@
+"""The outbox. Pages only queue mail; a worker sends it."""

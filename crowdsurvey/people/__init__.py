@@ -1,0 +1,1 @@
+"""What participants get back from a season, and how staff look after them."""
