@@ -160,7 +160,7 @@ PASSWORD_RESET_TIMEOUT = 2 * 3600
 # Celery
 
 SWEEP_SECONDS = 3
-CELERY_BROKER_URL = real("REDIS_URL") or "filesystem://"
+CELERY_BROKER_URL = real("REDIS_URL") or "filesystem://localhost"
 if not real("REDIS_URL"):
     _queue = str(home.prepare(HOME / "queue"))
     CELERY_BROKER_TRANSPORT_OPTIONS = {

@@ -64,7 +64,7 @@ def feed(season: Season) -> Service:
 def mail(season: Season) -> Service:
     if not settings.MAIL_IS_SET_UP:
         needed = season.way_in == Season.WayIn.PANEL
-        detail = "Mail goes to the server's outbox folder, and to nobody, until EMAIL_URL is set."
+        detail = "Until EMAIL_URL is set, mail only lands in the server's outbox folder."
         return Service("Mail", False if needed else None, detail)
     theirs = Mail.objects.filter(topic=season.mail_topic)
     waiting = Q(state=Mail.State.WAITING, expires_at__gt=timezone.now())

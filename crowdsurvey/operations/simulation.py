@@ -47,9 +47,9 @@ class Simulation:
     def __init__(self, season: Season, random: np.random.Generator) -> None:
         self.season, self.random = season, random
         self.teams = list(season.teams.all())
-        self.strength = random.normal(0, 0.65, len(self.teams))
+        self.strength = random.normal(0, 0.85, len(self.teams))
         for team, known in zip(self.teams, random.normal(self.strength, 0.4), strict=True):
-            team.imported_rating = 1505 + 120 * known
+            team.imported_rating = 1505 + 140 * known
             team.save()
         self.people = Participant.objects.bulk_create(
             Participant(season=season, nickname=f"Simulated fan {n}" if n <= 15 else "")

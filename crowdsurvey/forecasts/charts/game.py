@@ -20,9 +20,8 @@ def draw_agreement(sides: dict[str, Side], figure: Figure, look: Look) -> None:
                 axes.axvline(100 * share, color=look.ink, ls=line, label=label, clip_on=False)
         _caption(axes, f"{name}: picked by {side['picks']:,}", colour)
         if side["observed"] is not None:
-            axes.legend(
-                loc="lower left", bbox_to_anchor=(0, 1), ncols=2, borderaxespad=0.2, borderpad=0
-            )
+            tight = {"borderaxespad": 0.2, "borderpad": 0, "handlelength": 1.2, "columnspacing": 1}
+            axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2, fontsize=9, **tight)
     last = rows[-1][0]
     last.set(xlim=(0, 100), xlabel="Others expected to agree")
     last.xaxis.set_major_formatter(PercentFormatter())
