@@ -17,6 +17,9 @@ for_staff: list[URLPattern | URLResolver] = [
     path("", include("crowdsurvey.forecasts.urls")),
     path("", include("crowdsurvey.exchange.urls")),
     path("", include("crowdsurvey.feeds.urls")),
+    path("", include("crowdsurvey.analysis.urls")),
+    path("", include("crowdsurvey.archive.urls")),
+    path("", include("crowdsurvey.provenance.urls")),
     path("", include(people.staff_patterns)),
     path("preview/", preview, name="preview"),
     path("weeks/<int:pk>/experts/", grid.page, name="expert_grid"),
@@ -29,5 +32,6 @@ urlpatterns = [
     path("new-season/", seasons.new_season, name="new_season"),
     path("account/", include("crowdsurvey.accounts.urls")),
     path("account/invitation/<token>/", members.accept, name="invitation"),
+    path("", include("crowdsurvey.api.urls")),
     path("health/", health_check, name="health"),
 ]

@@ -10,7 +10,7 @@ from tests.builders import make_season, member
 
 FOR_RESEARCHERS = {"dashboard", "weeks", "week", "leaderboard", "week_leaderboard", "race_chart"}
 FOR_RESEARCHERS |= {"game", "game_chart", "preview", "share", "qr_code"}
-FOR_RESEARCHERS |= {"ballots", "crowds", "delete_crowd"}
+FOR_RESEARCHERS |= {"ballots", "crowds", "delete_crowd", "analysis", "exports"}
 
 
 def season_urls(patterns, prefix="/"):

@@ -1,5 +1,6 @@
 from django.db import models
 from django.db.models import Q
+from django.utils import timezone
 
 from crowdsurvey.seasons.models import Fixture, Season
 from crowdsurvey.survey.models import Crowd
@@ -69,3 +70,17 @@ class Breakdown(models.Model):
 
     def __str__(self) -> str:
         return f"{self.crowd}: {self.fixture}"
+
+
+class Plan(models.Model):
+    """A season's primary analysis. It exists only once frozen, and never changes."""
+
+    season = models.OneToOneField(Season, models.CASCADE, related_name="plan")
+    method = models.CharField("primary method", max_length=120)
+    crowd = models.ForeignKey(Crowd, models.RESTRICT, related_name="+")
+    rival = models.CharField("compared with", max_length=120)
+    notes = models.TextField(blank=True, max_length=10_000)
+    frozen_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"{self.method} against {self.rival}, on the crowd {self.crowd.slug}"

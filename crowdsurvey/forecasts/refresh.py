@@ -63,7 +63,9 @@ def _refresh_once(season: Season) -> None:
                 store_flags(each)
             Breakdown.objects.filter(fixture__week__in=weeks).delete()
             Breakdown.objects.bulk_create(breakdowns)
-            season.weeks.filter(needs_aggregating=True).update(needs_aggregating=False)
+            season.weeks.filter(needs_aggregating=True).update(
+                needs_aggregating=False, aggregated_revision=season.revision
+            )
 
 
 def _aggregate(board: Board, week: Week, everyone: CrowdAnswers) -> list[Breakdown]:

@@ -21,6 +21,11 @@ def new_revision() -> int:
     return secrets.randbits(62)
 
 
+def new_code() -> str:
+    """Starts with a letter, so that no spreadsheet takes it for a number."""
+    return f"g{secrets.token_hex(7)}"
+
+
 def validate_time_zone(name: str) -> None:
     if name not in available_timezones():
         raise ValidationError(f"“{name}” is not a time zone. Use a name such as Europe/London.")
@@ -170,6 +175,10 @@ class Week(models.Model):
         default=False, help_text="The answers that count have changed since they were aggregated."
     )
 
+    aggregated_revision = models.BigIntegerField(
+        default=0, help_text="The season's revision when they last were."
+    )
+
     class Meta:
         ordering = ["position"]
         constraints = [models.UniqueConstraint(fields=["season", "name"], name="one_week_a_name")]
@@ -208,6 +217,9 @@ class Fixture(models.Model):
         POSTPONED = "postponed", gettext_lazy("Postponed")
         VOID = "void", gettext_lazy("Void")
 
+    code = models.CharField(
+        max_length=16, default=new_code, help_text="Names it in exports and seals, for good."
+    )
     week = models.ForeignKey(Week, models.CASCADE, related_name="fixtures")
     home = models.ForeignKey(Team, models.RESTRICT, related_name="+")
     away = models.ForeignKey(Team, models.RESTRICT, related_name="+")

@@ -11,7 +11,12 @@ from crowdsurvey.seasons.models import Fixture, Outcome, Season, Week
 
 
 def new_pseudonym() -> str:
-    return secrets.token_hex(8)
+    """Starts with a letter, so that no spreadsheet takes it for a number."""
+    return f"p{secrets.token_hex(8)[1:]}"
+
+
+def new_salt() -> str:
+    return f"s{secrets.token_hex(16)[1:]}"
 
 
 class Knowledge(models.IntegerChoices):
@@ -39,7 +44,12 @@ class Participant(models.Model):
         OTHER = "other", _("Another gender")
 
     season = models.ForeignKey(Season, models.CASCADE, related_name="participants")
-    pseudonym = models.CharField(max_length=16, unique=True, default=new_pseudonym)
+    pseudonym = models.CharField(max_length=16, default=new_pseudonym)
+    salt = models.CharField(
+        max_length=32,
+        default=new_salt,
+        help_text="Goes into their answers' hashes, which say nothing once it is erased.",
+    )
     imported_id = models.CharField(
         max_length=100, blank=True, help_text="What an imported file calls this person."
     )
@@ -52,6 +62,7 @@ class Participant(models.Model):
 
     class Meta:
         constraints = [
+            models.UniqueConstraint(fields=["pseudonym", "season"], name="one_person_a_pseudonym"),
             models.UniqueConstraint(
                 fields=["season", "imported_id"],
                 condition=~Q(imported_id=""),

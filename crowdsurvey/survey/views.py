@@ -8,7 +8,7 @@ from crowdsurvey.seasons.models import Season
 from crowdsurvey.survey import identity, panel, recruitment
 from crowdsurvey.survey.forms import SignInForm
 from crowdsurvey.survey.identity import for_anybody
-from crowdsurvey.survey.models import Participant, new_pseudonym
+from crowdsurvey.survey.models import new_pseudonym
 from crowdsurvey.survey.steps import Steps
 from crowdsurvey.survey.visit import Visit
 
@@ -51,7 +51,7 @@ def _way_in(steps: Steps) -> HttpResponse:
 def sign_in(steps: Steps, token: str) -> HttpResponse:
     season = steps.timetable.season
     pseudonym = panel.link_owner(season, token)
-    if pseudonym and Participant.objects.filter(pseudonym=pseudonym).exists():
+    if pseudonym and season.participants.filter(pseudonym=pseudonym).exists():
         return _enter(season, pseudonym)
     steps.refuse(_("That link has expired. Ask for a new one."), 410)
     return steps.page("sign_in")

@@ -26,7 +26,7 @@ class Visit:
 
     @cached_property
     def participant(self) -> Participant | None:
-        return Participant.objects.filter(pseudonym=self.pseudonym).first()
+        return self.timetable.season.participants.filter(pseudonym=self.pseudonym).first()
 
     def resume(self) -> HttpResponse:
         """Show the first thing left to do in any open week."""

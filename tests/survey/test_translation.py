@@ -72,5 +72,5 @@ def test_no_english_is_left(embedded, tmp_path, settings, admin, time_machine):
     text = " ".join(
         [*mails, *spoken, *(unescape(strip_tags(p.text.replace("<", " <"))) for p in pages)]
     )
-    data = r"http\S+|Team [A-Z]|cup|crowdsurvey|a@b\.cc|[0-9a-f]{16}"
+    data = r"http\S+|Team [A-Z]|cup|crowdsurvey|a@b\.cc|p[0-9a-f]{15}"
     assert set(re.findall(r"[A-Za-z]+", re.sub(data, "", text))) == set()

@@ -12,7 +12,7 @@ from crowdsurvey.exchange import bulk
 from crowdsurvey.exchange.answers.reading import AnswerFile, starts
 from crowdsurvey.exchange.answers.spool import Records
 from crowdsurvey.seasons.models import Season
-from crowdsurvey.survey.models import Answer, Ballot, Participant, new_pseudonym
+from crowdsurvey.survey.models import Answer, Ballot, Participant, new_pseudonym, new_salt
 
 DISCARDED = 0
 """The `staged_by` of a ballot that a newer one has replaced."""
@@ -81,6 +81,7 @@ class Stage:
         columns = {
             "imported_id": [self._names[position] for position in new],
             "pseudonym": [new_pseudonym() for _ in new],
+            "salt": [new_salt() for _ in new],
         }
         imported = self._season.participants.exclude(imported_id="")
         self._participant_ids[new] = _inserted(imported, columns, season_id=self._season.pk)

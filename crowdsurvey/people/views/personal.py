@@ -26,7 +26,7 @@ def for_participants(
     def guarded(steps: Steps) -> HttpResponse:
         season = steps.timetable.season
         pseudonym = identity.recognise(steps.request, season)
-        participant = Participant.objects.filter(pseudonym=pseudonym).first()
+        participant = season.participants.filter(pseudonym=pseudonym).first()
         return view(steps, participant) if participant else redirect("form", season.slug)
 
     return guarded

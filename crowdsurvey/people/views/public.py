@@ -5,7 +5,6 @@ from django.views.decorators.csrf import csrf_exempt
 from crowdsurvey.people import deadlines, reminders
 from crowdsurvey.people.standings import standings as all_standings
 from crowdsurvey.survey.identity import for_anybody, recognise
-from crowdsurvey.survey.models import Participant
 from crowdsurvey.survey.steps import Steps
 
 
@@ -27,7 +26,7 @@ def standings(steps: Steps) -> HttpResponse:
     season = steps.timetable.season
     if not season.public_standings:
         raise Http404
-    me = Participant.objects.filter(pseudonym=recognise(steps.request, season)).first()
+    me = season.participants.filter(pseudonym=recognise(steps.request, season)).first()
     page = Paginator(all_standings(season), 100).get_page(steps.request.GET.get("page"))
     return steps.page("standings", page=page, me=me, known=bool(me))
 

@@ -264,6 +264,12 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "aggregated_revision",
+                    models.BigIntegerField(
+                        default=0, help_text="The season's revision when they last were."
+                    ),
+                ),
+                (
                     "season",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
@@ -283,6 +289,14 @@ class Migration(migrations.Migration):
                     "id",
                     models.BigAutoField(
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "code",
+                    models.CharField(
+                        default=crowdsurvey.seasons.models.new_code,
+                        help_text="Names it in exports and seals, for good.",
+                        max_length=16,
                     ),
                 ),
                 ("kickoff", models.DateTimeField(verbose_name="kick-off")),

@@ -26,7 +26,15 @@ class Migration(migrations.Migration):
                 (
                     "pseudonym",
                     models.CharField(
-                        default=crowdsurvey.survey.models.new_pseudonym, max_length=16, unique=True
+                        default=crowdsurvey.survey.models.new_pseudonym, max_length=16
+                    ),
+                ),
+                (
+                    "salt",
+                    models.CharField(
+                        default=crowdsurvey.survey.models.new_salt,
+                        help_text="Goes into their answers' hashes, which say nothing once it is erased.",
+                        max_length=32,
                     ),
                 ),
                 (
@@ -323,6 +331,12 @@ class Migration(migrations.Migration):
                     models.UniqueConstraint(fields=("season", "slug"), name="one_crowd_a_slug")
                 ],
             },
+        ),
+        migrations.AddConstraint(
+            model_name="participant",
+            constraint=models.UniqueConstraint(
+                fields=("pseudonym", "season"), name="one_person_a_pseudonym"
+            ),
         ),
         migrations.AddConstraint(
             model_name="participant",

@@ -1,0 +1,1 @@
+"""The researcher's figures, tables and report."""

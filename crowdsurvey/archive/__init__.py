@@ -1,0 +1,1 @@
+"""Exports, and reading a whole season back from one."""

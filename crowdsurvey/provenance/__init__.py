@@ -1,0 +1,1 @@
+"""The hash chain that shows what was known when."""
