@@ -1,7 +1,8 @@
 """Scoring and ranking. Scores are never stored, so they cannot lag behind a corrected result."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from django.core.exceptions import ValidationError
@@ -16,6 +17,9 @@ from crowdsurvey.seasons.models import Fixture, Season, Week
 
 FULL_COVERAGE = 0.8
 """A forecaster that missed more games than this allows is ranked apart."""
+TOTALS = ["games", "correct", "ties", "accuracy", "brier", "rmse"]
+COLUMNS = ["rank", "method", "crowd", *TOTALS, "coverage"]
+"""The keys of `as_rows`, in order."""
 
 
 @dataclass
@@ -70,21 +74,27 @@ def leaderboard(
     season: Season,
     week: Week | None = None,
     *,
+    weeks: Sequence[Week] | None = None,
     tie_breaks: bool = False,
     common: Collection[str] = (),
 ) -> Leaderboard:
-    """Rank every forecaster. `common` keeps only the games that all those methods forecast."""
-    weeks = {each.pk: each for each in ([week] if week else covered_weeks(season))}
+    """Rank every forecaster on one `week`, several `weeks` or, by default, the covered weeks.
+
+    `common` keeps only the games that all those methods forecast.
+    """
+    if weeks is None:
+        weeks = [week] if week else covered_weeks(season)
+    chosen = {each.pk: each for each in weeks}
     played = [
-        (fixture.pk, outcome, weeks[fixture.week_id].position)
-        for fixture in season.fixtures.filter(week__in=weeks).order_by("pk")
+        (fixture.pk, outcome, chosen[fixture.week_id].position)
+        for fixture in season.fixtures.filter(week__in=chosen).order_by("pk")
         if (outcome := scored_outcome(season, fixture, tie_breaks=tie_breaks)) is not None
     ]
     fixtures, outcomes, positions = np.array(played, dtype=np.int64).reshape(-1, 3).T
 
     forecasters = season.forecasters.select_related("crowd").in_bulk()
     fields = ["forecaster", "fixture", *probability_fields(season)]
-    rows = Forecast.objects.filter(fixture__week__in=weeks).order_by().values_list(*fields)
+    rows = Forecast.objects.filter(fixture__week__in=chosen).order_by().values_list(*fields)
     table = np.array(list(rows), dtype=float).reshape(-1, len(fields))
     counted = fixtures
     for method in common:
@@ -112,8 +122,24 @@ def leaderboard(
         )
     scored = set(positions[game].tolist())
     return Leaderboard(
-        [each for each in weeks.values() if each.position in scored], len(counted), _rank(standings)
+        [each for each in chosen.values() if each.position in scored],
+        len(counted),
+        _rank(standings),
     )
+
+
+def as_rows(board: Leaderboard) -> list[dict[str, Any]]:
+    """The standings as plain values, as the command, the exports and the API give them."""
+    return [
+        {
+            "rank": standing.rank,
+            "method": standing.forecaster.method,
+            "crowd": standing.forecaster.crowd and standing.forecaster.crowd.slug,
+            **{name: getattr(standing.scores, name) for name in TOTALS},
+            "coverage": standing.coverage,
+        }
+        for standing in board.standings
+    ]
 
 
 def _rank(standings: list[Standing]) -> list[Standing]:

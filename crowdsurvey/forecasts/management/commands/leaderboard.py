@@ -3,15 +3,14 @@ from typing import Any
 from django.core.management import CommandError, CommandParser
 
 from crowdsurvey.commands import ReportCommand
-from crowdsurvey.forecasts.leaderboard import leaderboard
+from crowdsurvey.forecasts.leaderboard import COLUMNS, as_rows, leaderboard
 from crowdsurvey.forecasts.refresh import refresh
 from crowdsurvey.seasons.models import Season, Week
 
 
 class Command(ReportCommand):
     help = "Rank a season's methods, benchmarks and experts."
-    totals = ["games", "correct", "ties", "accuracy", "brier", "rmse"]
-    columns = ["rank", "method", "crowd", *totals, "coverage"]
+    columns = COLUMNS
 
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)
@@ -41,13 +40,4 @@ class Command(ReportCommand):
         board = leaderboard(season, week, tie_breaks=options["result"] == "final", common=common)
         if not board.standings:
             self.stderr.write("No game with a forecast has a result yet.", style_func=str)
-        return [
-            {
-                "rank": standing.rank,
-                "method": standing.forecaster.method,
-                "crowd": standing.forecaster.crowd and standing.forecaster.crowd.slug,
-                "coverage": standing.coverage,
-                **{name: getattr(standing.scores, name) for name in self.totals},
-            }
-            for standing in board.standings
-        ]
+        return as_rows(board)
