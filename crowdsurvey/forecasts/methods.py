@@ -24,6 +24,8 @@ class Method:
     summary: str
     crowd: str | None = None
     """The one crowd that a season method draws on."""
+    headline: bool = True
+    """Whether the short leaderboard shows it."""
 
 
 METHODS: dict[str, Method] = {}

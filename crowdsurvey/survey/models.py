@@ -195,9 +195,21 @@ class Crowd(models.Model):
     min_knowledge = models.PositiveSmallIntegerField(
         "rated themselves at least", choices=Knowledge, null=True, blank=True
     )
+    max_knowledge = models.PositiveSmallIntegerField(
+        "rated themselves at most", choices=Knowledge, null=True, blank=True
+    )
     min_quiz_score = models.PositiveSmallIntegerField(
         "right answers in the quiz, at least", null=True, blank=True
     )
+    min_age = models.CharField(
+        "youngest age range", max_length=5, choices=Participant.AGE_RANGES, blank=True
+    )
+    max_age = models.CharField(
+        "oldest age range", max_length=5, choices=Participant.AGE_RANGES, blank=True
+    )
+    gender = models.CharField(max_length=5, choices=Participant.Gender, blank=True)
+    without_speeders = models.BooleanField("leave out speeders", default=False)
+    without_straight_liners = models.BooleanField("leave out straight-liners", default=False)
 
     class Meta:
         ordering = ["pk"]
