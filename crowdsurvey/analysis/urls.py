@@ -1,5 +1,9 @@
 from django.urls import path
 
-from crowdsurvey.forecasts.views import leaderboards
+from crowdsurvey.analysis import views
 
-urlpatterns = [path("analysis/", leaderboards.page, name="analysis")]
+urlpatterns = [
+    path("analysis/", views.index, name="analysis"),
+    path("analysis/<slug:figure>/", views.page, name="figure"),
+    path("analysis/<slug:figure>.svg", views.chart, name="figure_chart"),
+]

@@ -4,10 +4,18 @@ import io
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
-import matplotlib
-from matplotlib.figure import Figure
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes as _Axes
+    from matplotlib.figure import Figure
+
+# Names for annotations, so that a module which draws need not load Matplotlib until it does.
+Canvas: TypeAlias = "Figure"
+Axes: TypeAlias = "_Axes"
+Draw: TypeAlias = Callable[[Canvas, "Look"], None]
+
+FORMATS = {"svg": "image/svg+xml", "pdf": "application/pdf"}
 
 # Okabe and Ito's colours, which stay distinct with colour blindness.
 LIGHT = ["#0072b2", "#d55e00", "#009e73", "#b5609a", "#b07c00", "#1a2226"]
@@ -22,6 +30,15 @@ _drawing = threading.Lock()
 class Look:
     dark: bool = False
     narrow: bool = False
+
+    @property
+    def width(self) -> float:
+        """In inches: a phone, or the text of a journal's page."""
+        return 3.7 if self.narrow else 7.5
+
+    @property
+    def paper(self) -> str:
+        return "#1a2124" if self.dark else "#ffffff"
 
     @property
     def colours(self) -> list[str]:
@@ -40,8 +57,11 @@ class Look:
         return "#2e383c" if self.dark else "#dfe2de"
 
 
-def to_svg(draw: Callable[[Figure, Look], None], look: Look, note: str = "") -> bytes:
-    """`note` goes under the chart, so that it stays with a saved copy."""
+def to_file(draw: Draw, look: Look, *, simulated: bool, kind: str = "svg") -> bytes:
+    """A chart that needs no installed font: SVG has its letters' outlines, PDF embeds TrueType."""
+    import matplotlib
+    from matplotlib.figure import Figure
+
     settings: dict[Any, Any] = {
         "font.size": 10,
         "text.color": look.ink,
@@ -59,15 +79,16 @@ def to_svg(draw: Callable[[Figure, Look], None], look: Look, note: str = "") -> 
         "xtick.labelcolor": look.muted,
         "ytick.labelcolor": look.muted,
         "legend.frameon": False,
+        "pdf.fonttype": 42,  # Many journals refuse the default, Type 3.
         "svg.hashsalt": "crowdsurvey",
     }
     file = io.BytesIO()
     with _drawing, matplotlib.rc_context(settings):
         figure = Figure(layout="constrained")
         draw(figure, look)
-        if note:
-            figure.supxlabel(note, x=0.99, ha="right", fontsize=8, color=look.muted)
-        figure.savefig(
-            file, format="svg", transparent=True, metadata={"Date": None, "Creator": None}
-        )
+        if simulated:
+            figure.supxlabel("Simulated data", x=0.99, ha="right", fontsize=8, color=look.muted)
+        # Without a date, the same chart is always the same bytes.
+        metadata = {"Creator": None, "Date" if kind == "svg" else "CreationDate": None}
+        figure.savefig(file, format=kind, transparent=True, metadata=metadata)
     return file.getvalue()

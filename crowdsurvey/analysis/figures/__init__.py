@@ -1,0 +1,32 @@
+"""The figures. Each has a page, SVG and PDF downloads and a section of the season report.
+
+To add one, write a module here that defines `FIGURE`, and add a line to `FIGURES`:
+
+    def build(selection: Selection) -> Content:
+        record = selection.methods.get("elo")
+        if record is None:
+            raise NothingToShow("Elo has forecast none of these games.")
+        table = Table("Elo", ["Method", "Correct"], [[record.name, f"{record.scores.correct:g}"]])
+        return Content(["A finding, in words."], [table], partial(draw, record))
+
+    def draw(record: Record, canvas: "Canvas", look: Look) -> None:
+        canvas.set_size_inches(look.width, 3)
+        canvas.subplots().plot(record.scores.credit.cumsum(), color=look.colours[0])
+
+    FIGURE = Figure("elo", title="…", summary="…", caption="…", build=build)
+
+A `Selection` gives the scored `games` and their `outcomes`, and a `Record` of probabilities for
+each of its `methods` and `experts`. `build` is called only when there is a scored game.
+
+`fields=lambda selection: {"rival": forms.ChoiceField(..., initial="elo")}` adds to the page's form.
+The values arrive in `selection.options`; the report uses the initial ones.
+
+These modules load with the web server, so they import Matplotlib only inside `draw`, or under
+`TYPE_CHECKING`, as with `charts.canvas.Canvas`. Tell series apart by more than colour.
+"""
+
+from crowdsurvey.analysis.figure import Figure
+
+FIGURES: list[Figure] = [
+    # In the order of the index and the report.
+]
