@@ -1,4 +1,4 @@
-"""Turn a crowd's answers into forecasts, and score them. Needs only NumPy.
+"""Turn a crowd's answers into forecasts, and score them. Needs NumPy; a t test needs SciPy.
 
 >>> game = ["opener"] * 3
 >>> pick = ["Chiefs", "Patriots", "Patriots"]
@@ -8,39 +8,73 @@
 ['Chiefs']
 """
 
+from aggregation.calibration import CURVES, Calibration, calibrate, calibrate_majority
 from aggregation.errors import InputError
 from aggregation.forecasts import TIE, Forecasts, choose
+from aggregation.methods.blend import Source, blend, blend_with_market
+from aggregation.methods.calibrated_crowd import calibrated_counts, calibrated_crowd
 from aggregation.methods.confidence_weighted import Tallies, confidence_weighted, tallies
+from aggregation.methods.contribution_weighted import contribution_weighted
+from aggregation.methods.dawid_skene import dawid_skene
 from aggregation.methods.elo import FOOTBALL_ELO, NFL_ELO, EloForecasts, EloRules, carry_over, elo
 from aggregation.methods.majority import majority
 from aggregation.methods.market import decimal_odds, implied_probabilities
+from aggregation.methods.schedule import Schedule
 from aggregation.methods.surprisingly_popular import Shares, shares, surprisingly_popular
+from aggregation.methods.truth_serum import truth_serum
 from aggregation.methods.vote_of_methods import vote_of_methods
 from aggregation.scoring import Scores, home_points, score, score_forecasts
+from aggregation.subcrowds import subcrowds
+from aggregation.uncertainty import (
+    Difference,
+    accuracy_interval,
+    compare_accuracy,
+    compare_losses,
+    games_needed,
+)
 
 __all__ = [
+    "CURVES",
     "FOOTBALL_ELO",
     "NFL_ELO",
     "TIE",
+    "Calibration",
+    "Difference",
     "EloForecasts",
     "EloRules",
     "Forecasts",
     "InputError",
+    "Schedule",
     "Scores",
     "Shares",
+    "Source",
     "Tallies",
+    "accuracy_interval",
+    "blend",
+    "blend_with_market",
+    "calibrate",
+    "calibrate_majority",
+    "calibrated_counts",
+    "calibrated_crowd",
     "carry_over",
     "choose",
+    "compare_accuracy",
+    "compare_losses",
     "confidence_weighted",
+    "contribution_weighted",
+    "dawid_skene",
     "decimal_odds",
     "elo",
+    "games_needed",
     "home_points",
     "implied_probabilities",
     "majority",
     "score",
     "score_forecasts",
     "shares",
+    "subcrowds",
     "surprisingly_popular",
     "tallies",
+    "truth_serum",
     "vote_of_methods",
 ]
