@@ -9,7 +9,7 @@ from crowdsurvey.analysis.selection import Selection
 from crowdsurvey.forecasts.charts.canvas import Draw
 
 
-class NothingToShow(Exception):  # noqa: N818
+class NothingToShow(Exception):
     """The selection lacks what a figure needs. The message says what would fill it."""
 
 

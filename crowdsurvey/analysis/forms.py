@@ -10,7 +10,7 @@ from django.core.exceptions import ValidationError
 from crowdsurvey.analysis.figure import Figure
 from crowdsurvey.analysis.selection import Selection
 from crowdsurvey.forecasts.leaderboard import covered_weeks
-from crowdsurvey.forecasts.models import Breakdown
+from crowdsurvey.forecasts.models import Breakdown, Plan
 from crowdsurvey.seasons.models import Season
 from crowdsurvey.survey.crowds import EVERYONE, EXTREMELY
 
@@ -43,22 +43,28 @@ def _choice(label: str, noun: str, choices: dict[str, str], initial: str) -> for
 
 
 class SelectionForm(QueryForm):
-    """By default: the paper's crowd, or everyone if it is empty, over every surveyed week."""
+    """By default: every surveyed week, and the plan's crowd, else the paper's, else everyone."""
 
     def __init__(self, season: Season, query: Mapping[str, Any]) -> None:
         self.season = season
         self.weeks = covered_weeks(season)
         self.crowds = {crowd.slug: crowd for crowd in season.crowds.all()}
-        answered = Breakdown.objects.filter(crowd=self.crowds[EXTREMELY]).exists()
         crowds = {slug: crowd.name for slug, crowd in self.crowds.items()}
         weeks = {week.name: str(week) for week in self.weeks}
         names = list(weeks) or [""]
         fields = {
-            "crowd": _choice("Crowd", "crowd", crowds, EXTREMELY if answered else EVERYONE),
+            "crowd": _choice("Crowd", "crowd", crowds, self._usual_crowd()),
             "first": _choice("From", "surveyed week", weeks, names[0]),
             "last": _choice("To", "surveyed week", weeks, names[-1]),
         }
         super().__init__(fields, query)
+
+    def _usual_crowd(self) -> str:
+        planned = Plan.objects.filter(season=self.season).values_list("crowd__slug", flat=True)
+        for slug in [*planned, EXTREMELY]:
+            if Breakdown.objects.filter(crowd=self.crowds[slug]).exists():
+                return slug
+        return EVERYONE
 
     def clean(self) -> None:
         names = [week.name for week in self.weeks]

@@ -1,6 +1,6 @@
 """What an analysis is about: one season, one crowd and a range of weeks."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 import aggregation
 from crowdsurvey.forecasts.inputs import probability_fields
-from crowdsurvey.forecasts.leaderboard import scored_outcome
+from crowdsurvey.forecasts.leaderboard import FULL_COVERAGE, scored_outcome
 from crowdsurvey.forecasts.methods import METHODS
 from crowdsurvey.forecasts.models import Forecast, Forecaster
 from crowdsurvey.forecasts.names import name_of
@@ -19,6 +19,14 @@ from crowdsurvey.survey.models import Crowd
 
 PAPER_METHODS = ["surprisingly_popular", "confidence_weighted", "majority", "media_majority", "elo"]
 """The five that Lee, Danileiko and Vi compare, in their order."""
+
+
+def in_order(forecasters: Iterable[Forecaster]) -> list[Forecaster]:
+    """The paper's methods, then the other methods, then imported sources by name."""
+    order = {
+        method: place for place, method in enumerate(dict.fromkeys([*PAPER_METHODS, *METHODS]))
+    }
+    return sorted(forecasters, key=lambda each: (order.get(each.method, len(order)), each.method))
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +78,11 @@ class Selection:
             if scored_outcome(self.season, fixture) is not None
         ]
 
+    @property
+    def scored_weeks(self) -> list[Week]:
+        scored = {game.week_id for game in self.games}
+        return [week for week in self.weeks if week.pk in scored]
+
     @cached_property
     def outcomes(self) -> NDArray[np.int64]:
         """How each of `games` ended, as an index into the season's outcomes."""
@@ -79,11 +92,7 @@ class Selection:
     def methods(self) -> dict[str, Record]:
         """By key: the methods on this crowd and the benchmarks, then imported probabilities."""
         forecasters = self.season.forecasters.exclude(kind=Forecaster.Kind.EXPERT)
-        order = {method: place for place, method in enumerate(METHODS)}
-        relevant = sorted(
-            (each for each in forecasters if each.crowd_id in (None, self.crowd.pk)),
-            key=lambda each: (order.get(each.method, len(order)), each.method),
-        )
+        relevant = in_order(each for each in forecasters if each.crowd_id in (None, self.crowd.pk))
         return {record.method: record for record in self._records(relevant)}
 
     @cached_property
@@ -91,6 +100,10 @@ class Selection:
         """Each media expert who picked a scored game."""
         experts = self.season.forecasters.filter(kind=Forecaster.Kind.EXPERT).order_by("method")
         return self._records(list(experts))
+
+    def covered_by(self, record: Record) -> bool:
+        """Whether a forecaster missed few enough games for the leaderboard to rank it."""
+        return len(record.game) / len(self.games) >= FULL_COVERAGE
 
     def _records(self, forecasters: list[Forecaster]) -> list[Record]:
         index = {game.pk: place for place, game in enumerate(self.games)}

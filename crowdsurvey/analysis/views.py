@@ -1,13 +1,16 @@
+import io
 from typing import Any
 from urllib.parse import urlencode
 
 from django.core.exceptions import ValidationError
-from django.http import Http404, HttpResponse
+from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import render
+from django.utils.text import slugify
 
 from crowdsurvey.analysis.figure import Figure, NothingToShow
 from crowdsurvey.analysis.figures import FIGURES
 from crowdsurvey.analysis.forms import OptionsForm, QueryForm, SelectionForm
+from crowdsurvey.analysis.report import season_report
 from crowdsurvey.forecasts.charts.canvas import Draw
 from crowdsurvey.forecasts.views.charts import prepared_chart_response
 from crowdsurvey.seasons.access import StaffRequest, for_members
@@ -77,3 +80,16 @@ def chart(request: StaffRequest, season: Season, figure: str) -> HttpResponse:
         return HttpResponse(str(lack), content_type="text/plain; charset=utf-8", status=404)
     except ValidationError as error:
         return HttpResponse(error.message, content_type="text/plain; charset=utf-8", status=400)
+
+
+@for_members
+def report(request: StaffRequest, season: Season) -> HttpResponseBase:
+    form = SelectionForm(season, request.GET)
+    if not form.is_valid():
+        return render(request, "analysis/index.html", _context(request, form), status=400)
+    selection = form.selection()
+    name = slugify(f"{season.slug} report {selection.crowd.slug} {selection.span}")
+    file = io.BytesIO(season_report(selection).encode())
+    return FileResponse(
+        file, as_attachment=True, filename=f"{name}.html", content_type="text/html; charset=utf-8"
+    )

@@ -9,7 +9,7 @@ To add one, write a module here that defines `FIGURE`, and add a line to `FIGURE
         table = Table("Elo", ["Method", "Correct"], [[record.name, f"{record.scores.correct:g}"]])
         return Content(["A finding, in words."], [table], partial(draw, record))
 
-    def draw(record: Record, canvas: "Canvas", look: Look) -> None:
+    def draw(record: Record, canvas: Canvas, look: Look) -> None:
         canvas.set_size_inches(look.width, 3)
         canvas.subplots().plot(record.scores.credit.cumsum(), color=look.colours[0])
 
@@ -21,12 +21,24 @@ each of its `methods` and `experts`. `build` is called only when there is a scor
 `fields=lambda selection: {"rival": forms.ChoiceField(..., initial="elo")}` adds to the page's form.
 The values arrive in `selection.options`; the report uses the initial ones.
 
-These modules load with the web server, so they import Matplotlib only inside `draw`, or under
-`TYPE_CHECKING`, as with `charts.canvas.Canvas`. Tell series apart by more than colour.
+These modules load with the web server, so they import Matplotlib only inside `draw`, and take the
+types `Canvas` and `Axes` from `charts.canvas`. Tell series apart by more than colour.
 """
 
 from crowdsurvey.analysis.figure import Figure
+from crowdsurvey.analysis.figures import (
+    among_experts,
+    disagreements,
+    every_game,
+    knowledge,
+    overlap,
+)
 
 FIGURES: list[Figure] = [
     # In the order of the index and the report.
+    knowledge.FIGURE,
+    among_experts.FIGURE,
+    disagreements.FIGURE,
+    overlap.FIGURE,
+    every_game.FIGURE,
 ]

@@ -1,1 +1,1 @@
-"""Figures, drawn by Matplotlib. Import these modules where they are used: it is slow to load."""
+"""Charts, drawn by Matplotlib. It is slow to load, so only `canvas.to_file` imports it."""

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+from django.utils.text import Truncator
+
 if TYPE_CHECKING:
     from matplotlib.axes import Axes as _Axes
     from matplotlib.figure import Figure
@@ -55,6 +57,11 @@ class Look:
     @property
     def line(self) -> str:
         return "#2e383c" if self.dark else "#dfe2de"
+
+
+def shortened(name: str) -> str:
+    """A name that leaves room for the chart. Its table has the whole of it."""
+    return Truncator(name).chars(28)
 
 
 def to_file(draw: Draw, look: Look, *, simulated: bool, kind: str = "svg") -> bytes:

@@ -1,54 +1,85 @@
 """A game as Figure 4 of Lee, Danileiko and Vi (2018) shows it, in two panels."""
 
+import textwrap
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from crowdsurvey.forecasts.breakdowns import Side
-from crowdsurvey.forecasts.charts.canvas import Look
+from crowdsurvey.forecasts.charts.canvas import Axes, Canvas, Look, shortened
+from crowdsurvey.seasons.models import Fixture, Season
 
 
-def draw_agreement(sides: dict[str, Side], figure: Figure, look: Look) -> None:
-    rows = _rows(sides, figure, look)
-    for (name, side), (axes, colour) in zip(sides.items(), rows, strict=True):
+@dataclass(frozen=True)
+class Game:
+    fixture: Fixture
+    sides: dict[str, Side]
+
+    @classmethod
+    def of(cls, season: Season, fixture: Fixture, sides: list[Side]) -> "Game":
+        return cls(fixture, dict(zip(map(fixture.side, season.outcomes), sides, strict=True)))
+
+
+Panel = Callable[[Game, Sequence[Axes], Look], None]
+
+
+def agreement(game: Game, rows: Sequence[Axes], look: Look) -> None:
+    for name, side, axes, colour in _sides(game, rows, look):
         axes.bar(np.arange(5, 100, 10), side["agreement"], width=9, color=colour)
-        for key, line in (("observed", "-"), ("expected", "--")):
-            share = side[key]  # type: ignore[literal-required]
+        lines = [("Observed", side["observed"], "-"), ("Expected", side["expected"], "--")]
+        for word, share, line in lines:
             if share is not None:
-                label = f"{key.capitalize()} {share:.1%}"
+                label = f"{word} {share:.1%}"
                 axes.axvline(100 * share, color=look.ink, ls=line, label=label, clip_on=False)
         _caption(axes, f"{name}: picked by {side['picks']:,}", colour)
-        if side["observed"] is not None:
-            tight = {"borderaxespad": 0.2, "borderpad": 0, "handlelength": 1.2, "columnspacing": 1}
+        if axes.lines:
+            tight = {"borderaxespad": 0.2, "borderpad": 0, "handlelength": 1.6, "columnspacing": 1}
             axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=2, fontsize=9, **tight)
-    last = rows[-1][0]
-    last.set(xlim=(0, 100), xlabel="Others expected to agree")
-    last.xaxis.set_major_formatter(PercentFormatter())
+    rows[-1].set(xlim=(0, 100), xlabel="Others expected to agree")
+    rows[-1].xaxis.set_major_formatter("{x:.0f}%")
 
 
-def draw_confidence(sides: dict[str, Side], figure: Figure, look: Look) -> None:
-    rows = _rows(sides, figure, look)
-    for (name, side), (axes, colour) in zip(sides.items(), rows, strict=True):
+def confidence(game: Game, rows: Sequence[Axes], look: Look) -> None:
+    for name, side, axes, colour in _sides(game, rows, look):
         axes.bar(range(1, 6), side["confidence"], width=0.8, color=colour)
         _caption(axes, name, colour)
-        axes.annotate(f"Tally {side['tally']:,}", (0, 1), (2, 4), "axes fraction", "offset points")
-    last = rows[-1][0]
-    last.set_xticks(range(1, 6), ["1\nGuess", "2\nLow", "3\nModerate", "4\nHigh", "5\nVery high"])
-    last.tick_params(axis="x", labelsize=8 if look.narrow else 9)
+        tally = f"Confidence tally {side['tally']:,}"
+        axes.annotate(tally, (0, 1), (0, 4), "axes fraction", "offset points", size=9)
+    labels = ["1\nGuess", "2\nLow", "3\nModerate", "4\nHigh", "5\nVery high"]
+    rows[-1].set_xticks(range(1, 6), labels, size=8.5)
 
 
-def _rows(sides: dict[str, Side], figure: Figure, look: Look) -> list[tuple[Axes, str]]:
-    """A row for each side, on one scale. The home side is always blue and the away side orange."""
-    figure.set_size_inches(3.7 if look.narrow else 5.2, 0.5 + 1.7 * len(sides))
-    rows = figure.subplots(len(sides), sharex=True, sharey=True)
-    for axes in rows:
+PANELS: dict[str, Panel] = {"agreement": agreement, "confidence": confidence}
+
+
+def draw_panel(panel: Panel, game: Game, canvas: Canvas, look: Look) -> None:
+    canvas.set_size_inches(look.width if look.narrow else 5.2, 0.5 + 1.7 * len(game.sides))
+    panel(game, canvas.subplots(len(game.sides), sharex=True, sharey=True), look)
+
+
+def draw_games(games: list[Game], canvas: Canvas, look: Look) -> None:
+    """Each game under its name and score, with its two panels side by side if there is room."""
+    sides = len(games[0].sides)
+    down, across = (2, 1) if look.narrow else (1, 2)
+    height = 0.4 + down * (0.45 + sides * (1.1 if len(games) > 1 else 1.6))
+    canvas.set_size_inches(look.width, len(games) * height)
+    for game, block in zip(games, canvas.subfigures(len(games), squeeze=False).flat, strict=True):
+        title = f"{game.fixture.week}: {game.fixture}, {game.fixture.result}"
+        block.suptitle(textwrap.fill(title, 11 * int(look.width)), x=0.01, ha="left", size=10.5)
+        for panel, place in zip(PANELS.values(), block.add_gridspec(down, across), strict=True):
+            panel(game, place.subgridspec(sides, 1).subplots(sharex=True, sharey=True), look)
+
+
+def _sides(game: Game, rows: Sequence[Axes], look: Look) -> Iterator[tuple[str, Side, Axes, str]]:
+    """A row for each side. The home side is always blue and the away side orange."""
+    colours = look.colours[:2] if len(rows) == 2 else [look.colours[i] for i in (0, 2, 1)]
+    for (name, side), axes, colour in zip(game.sides.items(), rows, colours, strict=True):
         axes.set_ylabel("People")
-        axes.yaxis.set_major_locator(MaxNLocator(4, integer=True))
+        axes.locator_params(axis="y", nbins=3, integer=True, min_n_ticks=1)
         axes.grid(axis="y")
-    colours = look.colours[:2] if len(sides) == 2 else [look.colours[i] for i in (0, 2, 1)]
-    return list(zip(rows, colours, strict=True))
+        yield shortened(name), side, axes, colour
 
 
 def _caption(axes: Axes, text: str, colour: str) -> None:
-    axes.set_title(text, color=colour, weight="bold", pad=20, fontsize=9.5, wrap=True)
+    axes.set_title(text, color=colour, weight="bold", pad=18, fontsize=9)

@@ -2,18 +2,16 @@ from functools import partial
 
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.utils.text import slugify
 
-from crowdsurvey.forecasts.breakdowns import Side, as_table
+from crowdsurvey.forecasts.breakdowns import as_table
+from crowdsurvey.forecasts.charts.game import PANELS, Game, draw_games, draw_panel
 from crowdsurvey.forecasts.leaderboard import scored_outcome
 from crowdsurvey.forecasts.models import Breakdown, Forecaster
 from crowdsurvey.forecasts.verdicts import verdicts
 from crowdsurvey.forecasts.views.charts import chart_response
 from crowdsurvey.seasons.access import StaffRequest, for_members
-from crowdsurvey.seasons.models import Fixture, Season
-
-
-def _sides(season: Season, fixture: Fixture, breakdown: Breakdown) -> dict[str, Side]:
-    return dict(zip(map(fixture.side, season.outcomes), breakdown.sides, strict=True))
+from crowdsurvey.seasons.models import Season
 
 
 @for_members
@@ -38,7 +36,7 @@ def page(request: StaffRequest, season: Season, pk: int) -> HttpResponse:
         "scored": scored_outcome(season, fixture) is not None,
         "breakdowns": breakdowns,
         "shown": shown,
-        "sides": shown and _sides(season, fixture, shown),
+        "sides": shown and Game.of(season, fixture, shown.sides).sides,
         "table": shown and as_table(shown.sides),
         "by_method": {verdict.forecast.forecaster.method: verdict for verdict in relevant},
         "methods": [v for v in relevant if v.forecast.forecaster.kind != Forecaster.Kind.EXPERT],
@@ -49,10 +47,11 @@ def page(request: StaffRequest, season: Season, pk: int) -> HttpResponse:
 
 @for_members
 def chart(request: StaffRequest, season: Season, pk: int, crowd: str, panel: str) -> HttpResponse:
-    from crowdsurvey.forecasts.charts.game import draw_agreement, draw_confidence
-
-    draw = {"agreement": draw_agreement, "confidence": draw_confidence}.get(panel)
-    if draw is None:
-        raise Http404
     breakdown = get_object_or_404(Breakdown, fixture=pk, crowd__season=season, crowd__slug=crowd)
-    return chart_response(request, partial(draw, _sides(season, breakdown.fixture, breakdown)))
+    game = Game.of(season, breakdown.fixture, breakdown.sides)
+    name = slugify(f"{game.fixture.week} {game.fixture} {crowd} {panel}")
+    if panel == "both":
+        return chart_response(request, partial(draw_games, [game]), name)
+    if panel not in PANELS:
+        raise Http404
+    return chart_response(request, partial(draw_panel, PANELS[panel], game), name)
