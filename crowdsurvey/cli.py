@@ -1,7 +1,10 @@
 """The `crowdsurvey` command."""
 
+import atexit
 import os
+import shutil
 import sys
+import tempfile
 
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
@@ -12,6 +15,11 @@ def main() -> None:
     if sys.argv[1:2] == ["demo"]:
         # Settings load before any command runs, and they keep the demo's data apart.
         os.environ["CROWDSURVEY_DEMO"] = "1"
+    elif sys.argv[1:2] == ["verify"]:
+        # It needs no installation, and must not touch one.
+        os.environ["CROWDSURVEY_HOME"] = scratch = tempfile.mkdtemp(prefix="crowdsurvey-verify-")
+        os.environ.pop("DATABASE_URL", None)
+        atexit.register(shutil.rmtree, scratch, ignore_errors=True)
     try:
         import crowdsurvey.settings  # noqa: F401
     except (ImproperlyConfigured, OSError) as error:

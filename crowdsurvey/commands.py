@@ -2,7 +2,8 @@
 
 import csv
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from django.conf import settings
@@ -11,6 +12,7 @@ from django.core.management import BaseCommand, CommandError, CommandParser, cal
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
+from tqdm import tqdm
 
 from crowdsurvey.seasons.models import Season
 from crowdsurvey.spreadsheets import as_text
@@ -30,6 +32,18 @@ def find_season(slug: str) -> Season:
         known = ", ".join(Season.objects.values_list("slug", flat=True))
         advice = f"The seasons are: {known}." if known else "Create one with import_fixtures."
         raise CommandError(f"There is no season “{slug}”. {advice}") from None
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[str, float], None]]:
+    """Gives a function that takes a stage and how much of it is done. Shows only on a terminal."""
+    with tqdm(total=1, disable=None, leave=False, bar_format="{l_bar}{bar}| {elapsed}") as bar:
+
+        def progress(stage: str, done: float) -> None:
+            bar.set_description(stage, refresh=not bar.disable and not bar.desc.startswith(stage))
+            bar.update(done - bar.n)
+
+        yield progress
 
 
 class Command(BaseCommand):

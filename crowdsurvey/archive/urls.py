@@ -1,5 +1,8 @@
 from django.urls import path
 
-from crowdsurvey.forecasts.views import leaderboards
+from crowdsurvey.archive import views
 
-urlpatterns = [path("data/", leaderboards.page, name="exports")]
+urlpatterns = [
+    path("data/", views.export_list, name="exports"),
+    path("data/exports/<int:pk>/", views.download, name="download_export"),
+]

@@ -8,6 +8,8 @@ from celery.signals import task_failure
 from django.utils import timezone
 
 from crowdsurvey.accounts import throttle
+from crowdsurvey.archive import exports
+from crowdsurvey.archive.tasks import run_export
 from crowdsurvey.background import swept_task
 from crowdsurvey.exchange import uploads
 from crowdsurvey.exchange.tasks import run_upload
@@ -19,6 +21,8 @@ from crowdsurvey.mail import outbox
 from crowdsurvey.mail.tasks import send_mail
 from crowdsurvey.operations import attention, health
 from crowdsurvey.people import reminders
+from crowdsurvey.provenance.sealing import unsealed_seasons
+from crowdsurvey.provenance.tasks import seal_season
 from crowdsurvey.seasons.models import Season, Week
 from crowdsurvey.seasons.schedule import close_due, due_fixtures
 from crowdsurvey.survey.contacts import forget_unconsenting
@@ -39,6 +43,10 @@ def sweep() -> None:
         poll_feed.delay(feed_id)
     for season_id in stale_seasons().values_list("pk", flat=True):
         refresh_season.delay(season_id)
+    for season_id in unsealed_seasons().values_list("pk", flat=True):
+        seal_season.delay(season_id)
+    for export_id in exports.waiting().values_list("pk", flat=True):
+        run_export.delay(export_id)
     for upload_id in uploads.waiting():
         run_upload.delay(upload_id)
     if outbox.due().exists():
@@ -57,6 +65,7 @@ def write_letters(season_id: int) -> None:
 def tidy_up() -> None:
     throttle.forget_old()
     outbox.forget_old()
+    exports.forget_old()
     forget_unconsenting()
 
 

@@ -2,9 +2,12 @@
 
 from typing import Any
 
+from django.db.models import Value
+from django.db.models.functions import Replace
 from django.forms import model_to_dict
 
 from crowdsurvey.mail.models import Mail
+from crowdsurvey.provenance.sealing import note_erasure
 from crowdsurvey.seasons import audit
 from crowdsurvey.seasons.models import Season
 from crowdsurvey.seasons.schedule import changing
@@ -37,10 +40,15 @@ def everything_about(participant: Participant) -> dict[str, Any]:
 
 
 def erase(season: Season, participant: Participant, actor: str) -> None:
-    """Delete the person, their answers and their mail. Forecasts are then made without them."""
+    """Delete the person and all that names or quotes them. Forecasts are then made again."""
     with changing(season):
         season.weeks.filter(ballots__participant=participant).update(needs_aggregating=True)
         address = Contact.objects.filter(participant=participant).values("email")
         Mail.objects.filter(topic=season.mail_topic, to__in=address).delete()
+        season.exports.all().delete()
+        season.changes.filter(text__contains=participant.pseudonym).update(
+            text=Replace("text", Value(participant.pseudonym), Value("an erased participant"))
+        )
+        note_erasure(participant)
         participant.delete()
         audit.log(season, actor, "Erased a participant and all their answers.")

@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from crowdsurvey.provenance import views
+
+urlpatterns = [
+    path("data/plan/", views.plan, name="plan"),
+    path("data/seals/", views.seals, name="seals"),
+]

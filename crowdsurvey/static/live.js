@@ -1,4 +1,4 @@
-// Keeps the overview current, unless the reader is using it.
+// Keeps the live part of a page current, unless the reader is using it.
 
 setInterval(async () => {
   const shown = document.getElementById("live");
@@ -8,4 +8,4 @@ setInterval(async () => {
   const fresh = page.getElementById("live");
   document.getElementById("offline").hidden = Boolean(fresh);
   if (fresh) shown.replaceWith(fresh);
-}, 5000);
+}, 3000);

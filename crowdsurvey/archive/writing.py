@@ -1,0 +1,78 @@
+"""Writing one whole, consistent export to a file."""
+
+from collections.abc import Iterator
+from typing import IO
+
+from django.core.exceptions import ValidationError
+from pyarrow import parquet
+
+from crowdsurvey.archive import arrow
+from crowdsurvey.archive.codebook import PACKAGED, TABLES, TIDY
+from crowdsurvey.archive.contents import Contents
+from crowdsurvey.archive.package import write_package
+from crowdsurvey.archive.workbook import write_workbook
+from crowdsurvey.exchange.jobs import Progress
+from crowdsurvey.provenance import chain
+from crowdsurvey.provenance.sealing import settle
+from crowdsurvey.seasons.models import Season
+
+ATTEMPTS = 5
+
+
+def write_export(
+    season: Season,
+    kind: str,
+    file: IO[bytes],
+    progress: Progress,
+    *,
+    table: str = "answers",
+    with_contacts: bool = False,
+) -> None:
+    """A long transaction would hold up the form, so this starts again if the season changes."""
+    for _ in range(ATTEMPTS):
+        progress("Bringing forecasts and seals up to date", 0)
+        settle(season)
+        state = season.revision, chain.head(season)
+        file.seek(0)
+        file.truncate()
+        try:
+            _write(season, kind, file, progress, table, ["contacts"] * with_contacts)
+        except Exception:
+            if _state(season) == state:
+                raise
+        else:
+            if _state(season) == state:
+                return
+    raise ValidationError("The season kept changing while it was exported. Try again shortly.")
+
+
+def _state(season: Season) -> tuple[int, object]:
+    return Season.objects.get(pk=season.pk).revision, chain.head(season)
+
+
+def _write(
+    season: Season, kind: str, file: IO[bytes], progress: Progress, table: str, extra: list[str]
+) -> None:
+    contents = Contents(season)
+
+    def source(name: str) -> Iterator[arrow.Batch]:
+        # The long tables come in about a batch a game.
+        for done, batch in enumerate(contents.batches(name)):
+            progress(
+                f"Writing {name.replace('_', ' ')}", min(1, done / max(1, len(contents.closed)))
+            )
+            yield batch
+
+    if kind == "zip":
+        write_package(season, PACKAGED + extra, source, file)
+    elif kind == "xlsx":
+        write_workbook(season, TIDY + extra, source, file)
+    elif kind == "csv":
+        arrow.write_csv(TABLES[table], source(table), file)
+    else:
+        about = {"season": season.name, "simulated": str(season.simulated).lower()}
+        with parquet.ParquetWriter(
+            file, arrow.schema(TABLES[table]).with_metadata(about)
+        ) as writer:
+            for batch in source(table):
+                writer.write_batch(batch)
