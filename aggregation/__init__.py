@@ -8,9 +8,11 @@
 ['Chiefs']
 """
 
+from aggregation.bayes_factor import log_bayes_factor
 from aggregation.calibration import CURVES, Calibration, calibrate, calibrate_majority
 from aggregation.errors import InputError
 from aggregation.forecasts import TIE, Forecasts, choose
+from aggregation.meta_knowledge import actual_agreement
 from aggregation.methods.blend import Source, blend, blend_with_market
 from aggregation.methods.calibrated_crowd import calibrated_counts, calibrated_crowd
 from aggregation.methods.confidence_weighted import Tallies, confidence_weighted, tallies
@@ -23,6 +25,7 @@ from aggregation.methods.schedule import Schedule
 from aggregation.methods.surprisingly_popular import Shares, shares, surprisingly_popular
 from aggregation.methods.truth_serum import truth_serum
 from aggregation.methods.vote_of_methods import vote_of_methods
+from aggregation.overlap import overlap
 from aggregation.scoring import Scores, home_points, score, score_forecasts
 from aggregation.subcrowds import subcrowds
 from aggregation.uncertainty import (
@@ -50,6 +53,7 @@ __all__ = [
     "Source",
     "Tallies",
     "accuracy_interval",
+    "actual_agreement",
     "blend",
     "blend_with_market",
     "calibrate",
@@ -68,7 +72,9 @@ __all__ = [
     "games_needed",
     "home_points",
     "implied_probabilities",
+    "log_bayes_factor",
     "majority",
+    "overlap",
     "score",
     "score_forecasts",
     "shares",
