@@ -33,13 +33,13 @@ def vote_of_methods(forecasts: Sequence[Forecasts]) -> Forecasts:
         [choice for method in voters for choice in method.choice[~method.tied].tolist()],
         outcomes=range(max(widths)),
     )
-    known = _labels_by_question(voters)
+    known = labels_by_question(voters)
     labels = [known.get(question) for question in vote.question.tolist()]
     outcomes = np.array(labels, dtype=object) if labels and all(labels) else None
     return Forecasts(vote.question, vote.probability, vote.size, outcomes)
 
 
-def _labels_by_question(forecasts: Sequence[Forecasts]) -> dict[Any, list[Any]]:
+def labels_by_question(forecasts: Sequence[Forecasts]) -> dict[Any, list[Any]]:
     """Votes are counted by index, so an index must mean the same to every method."""
     known: dict[Any, list[Any]] = {}
     for method in forecasts:

@@ -1,5 +1,6 @@
 """What methods work from: a crowd's answers as arrays, and the season's board."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 import aggregation
 from aggregation import Forecasts
 from crowdsurvey.forecasts.models import PROBABILITY_FIELDS, Forecast, Forecaster
+from crowdsurvey.forecasts.quality import flags_at_closing
 from crowdsurvey.seasons.models import Fixture, Season, Week
 from crowdsurvey.seasons.schedule import PLAYED
 from crowdsurvey.survey import crowds
@@ -52,8 +54,14 @@ class CrowdAnswers:
         return self.shares[np.arange(len(self.pick)), self.pick]
 
     def of(self, crowd: Crowd, week: Week) -> "CrowdAnswers":
-        members = np.fromiter(crowds.members(crowd, week).values_list("pk", flat=True), np.int64)
-        keep = np.flatnonzero(np.isin(self.ballot, members))
+        """The answers that count in a crowd. `self` must hold whole ballots."""
+        members = np.fromiter(crowds.candidates(crowd, week).values_list("pk", flat=True), np.int64)
+        wanted = np.isin(self.ballot, members)
+        if crowd.without_speeders or crowd.without_straight_liners:
+            speeder, straight_liner = flags_at_closing(week, self)
+            wanted &= ~(speeder & crowd.without_speeders)
+            wanted &= ~(straight_liner & crowd.without_straight_liners)
+        keep = np.flatnonzero(wanted)
         columns = {name: value[keep] for name, value in vars(self).items() if name != "outcomes"}
         return replace(self, **columns)
 
@@ -80,6 +88,11 @@ def as_rows(forecasts: Forecasts) -> Rows:
     return dict(zip(forecasts.question.tolist(), map(tuple, values), strict=True))
 
 
+def keep_only(forecasts: Forecasts, fixtures: Iterable[int]) -> Forecasts:
+    keep = np.isin(forecasts.question, list(fixtures))
+    return Forecasts(forecasts.question[keep], forecasts.probability[keep], forecasts.size[keep])
+
+
 @dataclass
 class Board:
     """A season's games, and what has been forecast of them so far."""
@@ -90,6 +103,10 @@ class Board:
     @cached_property
     def games(self) -> list[Fixture]:
         return list(self.season.fixtures.filter(status__in=PLAYED).order_by("pk"))
+
+    @property
+    def nothing(self) -> Forecasts:
+        return Forecasts([], np.empty((0, self.season.outcome_count)), [])
 
     def forecasts(self, method: str, crowd: str | None = None) -> Forecasts:
         rows = dict(sorted(self.rows.get((method, crowd), {}).items()))
@@ -116,9 +133,4 @@ class Board:
 
     def where_surveyed(self, forecasts: Forecasts) -> Forecasts:
         """Only the games that some crowd answered."""
-        keep = np.isin(forecasts.question, list(self.rows.get(("majority", crowds.EVERYONE), {})))
-        return Forecasts(
-            question=forecasts.question[keep],
-            probability=forecasts.probability[keep],
-            size=forecasts.size[keep],
-        )
+        return keep_only(forecasts, self.rows.get(("majority", crowds.EVERYONE), {}))

@@ -1,7 +1,8 @@
 """Every forecasting method. Adding one is a function and its decorator.
 
 A crowd method turns one crowd's answers into forecasts. A season method works from the fixtures,
-the experts and the forecasts of the methods above it.
+the experts and the forecasts of the methods above it. A fitted method learns from earlier games; it
+runs once the others are stored, so that they never wait for it.
 """
 
 from collections.abc import Callable
@@ -11,11 +12,14 @@ import numpy as np
 
 import aggregation
 from aggregation import Forecasts
-from crowdsurvey.forecasts.inputs import Board, CrowdAnswers
-from crowdsurvey.survey.crowds import EXTREMELY
+from crowdsurvey.forecasts import history
+from crowdsurvey.forecasts.inputs import Board, CrowdAnswers, keep_only
+from crowdsurvey.survey.crowds import EVERYONE, EXTREMELY
 
 CrowdMethod = Callable[[CrowdAnswers], Forecasts]
 SeasonMethod = Callable[[Board], Forecasts]
+FittedMethod = Callable[[Board, str], Forecasts]
+"""Takes the slug of the crowd to run on."""
 
 
 @dataclass(frozen=True)
@@ -23,19 +27,22 @@ class Method:
     name: str
     summary: str
     crowd: str | None = None
-    """The one crowd that a season method draws on."""
+    """The one crowd that a season method or a fitted method draws on."""
     headline: bool = True
     """Whether the short leaderboard shows it."""
+    every_crowd: bool = False
+    """Whether it runs on each of the season's crowds."""
 
 
 METHODS: dict[str, Method] = {}
 CROWD_METHODS: dict[str, CrowdMethod] = {}
 SEASON_METHODS: dict[str, SeasonMethod] = {}
+FITTED_METHODS: dict[str, FittedMethod] = {}
 
 
 def crowd_method(name: str) -> Callable[[CrowdMethod], CrowdMethod]:
     def register(function: CrowdMethod) -> CrowdMethod:
-        METHODS[function.__name__] = Method(name, function.__doc__ or "")
+        METHODS[function.__name__] = Method(name, function.__doc__ or "", every_crowd=True)
         CROWD_METHODS[function.__name__] = function
         return function
 
@@ -46,6 +53,20 @@ def season_method(name: str, crowd: str | None = None) -> Callable[[SeasonMethod
     def register(function: SeasonMethod) -> SeasonMethod:
         METHODS[function.__name__] = Method(name, function.__doc__ or "", crowd)
         SEASON_METHODS[function.__name__] = function
+        return function
+
+    return register
+
+
+def fitted_method(
+    name: str, crowd: str | None = None, *, headline: bool = False
+) -> Callable[[FittedMethod], FittedMethod]:
+    """Without a `crowd`, it runs on every one."""
+
+    def register(function: FittedMethod) -> FittedMethod:
+        summary = function.__doc__ or ""
+        METHODS[function.__name__] = Method(name, summary, crowd, headline, crowd is None)
+        FITTED_METHODS[function.__name__] = function
         return function
 
     return register
@@ -116,3 +137,40 @@ def vote_of_methods(board: Board) -> Forecasts:
     voters = [board.forecasts(method, EXTREMELY) for method in crowds]
     voters += [board.forecasts("media_majority"), board.forecasts("elo")]
     return board.where_surveyed(aggregation.vote_of_methods(voters))
+
+
+@fitted_method("Calibrated crowd", headline=True)
+def calibrated_crowd(board: Board, crowd: str) -> Forecasts:
+    """The crowd's vote and surprise, trusted as far as earlier results bear out."""
+    return aggregation.calibrated_counts(
+        *history.splits(board, crowd), schedule=history.schedule(board)
+    )
+
+
+@fitted_method("Blend", crowd=EVERYONE)
+def blend(board: Board, crowd: str) -> Forecasts:
+    """The calibrated crowd, the media majority and Elo together, weighed by earlier results."""
+    return aggregation.blend(history.blend_sources(board, crowd), schedule=history.schedule(board))
+
+
+@fitted_method("Blend with market", crowd=EVERYONE)
+def blend_with_market(board: Board, crowd: str) -> Forecasts:
+    """The blend with the bookmakers' odds added, which start with most of the weight."""
+    sources, odds = history.blend_sources(board, crowd), history.when_closed(board, "market")
+    blended = aggregation.blend_with_market(sources, odds, schedule=history.schedule(board))
+    # Until some game has had odds, this would only be the blend under another name.
+    priced = [game.kickoff for game in board.games if game.pk in odds.question]
+    first = min(priced, default=None)
+    return keep_only(blended, (game.pk for game in board.games if first and game.kickoff >= first))
+
+
+@fitted_method("Contribution-weighted", crowd=EVERYONE)
+def contribution_weighted(board: Board, crowd: str) -> Forecasts:
+    """The vote of returning people who improved the crowd in earlier weeks, by how much."""
+    return history.on_panel(board, aggregation.contribution_weighted, uses_results=True)
+
+
+@fitted_method("Dawid-Skene", crowd=EVERYONE)
+def dawid_skene(board: Board, crowd: str) -> Forecasts:
+    """The vote of returning people, each weighed by how they compared with the rest before."""
+    return history.on_panel(board, aggregation.dawid_skene, uses_results=False)

@@ -1,10 +1,12 @@
 """Bringing a season's forecasts up to date. Safe to repeat, to interrupt and to run twice at once.
 
 The work is done outside any transaction. It is stored only if the season has not changed
-meanwhile; otherwise it is done again.
+meanwhile; otherwise it is done again. Answers are read only for the weeks in which they changed.
+The fitted methods follow in a second step, from what the first has stored.
 """
 
 from collections import defaultdict
+from collections.abc import Collection
 
 from django.db.models import F, QuerySet
 
@@ -18,12 +20,15 @@ from crowdsurvey.forecasts.inputs import (
     closed_answers,
     probability_fields,
 )
-from crowdsurvey.forecasts.methods import CROWD_METHODS, METHODS, SEASON_METHODS
+from crowdsurvey.forecasts.methods import CROWD_METHODS, FITTED_METHODS, METHODS, SEASON_METHODS
 from crowdsurvey.forecasts.models import PROBABILITY_FIELDS, Breakdown, Forecast, Forecaster
+from crowdsurvey.forecasts.picks import PackedPicks, pack
 from crowdsurvey.forecasts.quality import find_flags, store_flags
 from crowdsurvey.seasons.locks import season_lock
-from crowdsurvey.seasons.models import Season, Week
+from crowdsurvey.seasons.models import Season
 from crowdsurvey.seasons.schedule import close_due
+from crowdsurvey.survey.crowds import EVERYONE
+from crowdsurvey.survey.models import Crowd
 
 
 def stale_seasons() -> QuerySet[Season]:
@@ -34,58 +39,84 @@ def refresh(season: Season) -> None:
     """Close what is due, aggregate the weeks that need it, and run the season's methods."""
     close_due(season)
     while current := stale_seasons().filter(pk=season.pk).first():
-        _refresh_once(current)
+        board = Board(current)
+        if _count(board):
+            _fit(board)
 
 
-def _refresh_once(season: Season) -> None:
-    stored = _stored(season)
+def _count(board: Board) -> bool:
+    """Run the crowd and season methods, and say whether the results could be stored."""
+    season = board.season
+    # In this order, a week that another worker has finished is read with its new forecasts.
     weeks = list(season.weeks.filter(needs_aggregating=True))
+    stored = _stored(season, METHODS.keys() - FITTED_METHODS.keys())
     redone = set(season.fixtures.filter(week__in=weeks).values_list("pk", flat=True))
-    board = Board(season)
     for key, rows in stored.items():
         if key[0] in CROWD_METHODS:
             board.rows[key] = {pk: row for pk, row in rows.items() if pk not in redone}
-    breakdowns, flags = [], []
+    breakdowns, picks, flags = [], [], []
     for week in weeks:
-        answers = closed_answers(season, week)
-        breakdowns += _aggregate(board, week, answers)
-        flags.append(find_flags(week, answers))
+        everyone = closed_answers(season, week)
+        flags.append(find_flags(week, everyone))
+        for crowd in season.crowds.all():
+            answers = everyone.of(crowd, week)
+            if len(answers.fixture):
+                breakdowns += _aggregate(board, crowd, answers)
+                if crowd.slug == EVERYONE:
+                    picks += pack(week, answers.ballot, answers.fixture, answers.pick)
     if board.games:
         for method, function in SEASON_METHODS.items():
             board.rows[method, METHODS[method].crowd] = as_rows(function(board))
 
     with season_lock(season.pk, shared=True):
-        unchanged = stale_seasons().filter(pk=season.pk, revision=season.revision)
-        if unchanged.update(forecast_revision=season.revision):
-            for key in stored.keys() | board.rows.keys():
-                _store(season, key, stored.get(key, {}), board.rows.get(key, {}))
-            for each in flags:
-                store_flags(each)
-            Breakdown.objects.filter(fixture__week__in=weeks).delete()
-            Breakdown.objects.bulk_create(breakdowns)
-            season.weeks.filter(needs_aggregating=True).update(
-                needs_aggregating=False, aggregated_revision=season.revision
-            )
+        # Writing the season's row, even unchanged, makes two workers take turns.
+        if not _unchanged(season).update(revision=season.revision):
+            return False
+        _store_all(season, stored, board.rows)
+        for each in flags:
+            store_flags(each)
+        Breakdown.objects.filter(fixture__week__in=weeks).delete()
+        Breakdown.objects.bulk_create(breakdowns)
+        PackedPicks.objects.filter(fixture__week__in=weeks).delete()
+        PackedPicks.objects.bulk_create(picks)
+        season.weeks.filter(needs_aggregating=True).update(
+            needs_aggregating=False, aggregated_revision=season.revision
+        )
+    return True
 
 
-def _aggregate(board: Board, week: Week, everyone: CrowdAnswers) -> list[Breakdown]:
-    breakdowns = []
-    for crowd in board.season.crowds.all():
-        answers = everyone.of(crowd, week)
-        if not len(answers.fixture):
-            continue
-        for method, function in CROWD_METHODS.items():
-            board.rows.setdefault((method, crowd.slug), {}).update(as_rows(function(answers)))
-        breakdowns += [
-            Breakdown(fixture_id=fixture, crowd=crowd, sides=sides)
-            for fixture, sides in break_down(answers).items()
-        ]
-    return breakdowns
+def _fit(board: Board) -> None:
+    season = board.season
+    stored = _stored(season, FITTED_METHODS)
+    crowds = list(season.crowds.values_list("slug", flat=True))
+    for method, function in FITTED_METHODS.items():
+        for crowd in crowds:
+            if METHODS[method].crowd in (None, crowd):
+                board.rows[method, crowd] = as_rows(function(board, crowd))
+    fitted = {key: rows for key, rows in board.rows.items() if key[0] in FITTED_METHODS}
+    with season_lock(season.pk, shared=True):
+        if _unchanged(season).update(forecast_revision=season.revision):
+            _store_all(season, stored, fitted)
 
 
-def _stored(season: Season) -> dict[Key, Rows]:
+def _unchanged(season: Season) -> QuerySet[Season]:
+    return stale_seasons().filter(pk=season.pk, revision=season.revision)
+
+
+def _aggregate(board: Board, crowd: Crowd, answers: CrowdAnswers) -> list[Breakdown]:
+    for method, function in CROWD_METHODS.items():
+        board.rows.setdefault((method, crowd.slug), {}).update(as_rows(function(answers)))
+    return [
+        Breakdown(fixture_id=fixture, crowd=crowd, sides=sides)
+        for fixture, sides in break_down(answers).items()
+    ]
+
+
+def _stored(season: Season, methods: Collection[str]) -> dict[Key, Rows]:
     forecasts = Forecast.objects.filter(
-        forecaster__season=season, forecaster__kind=Forecaster.Kind.COMPUTED
+        forecaster__season=season,
+        forecaster__kind=Forecaster.Kind.COMPUTED,
+        forecaster__method__in=methods,
     ).values_list(
         "forecaster__method",
         "forecaster__crowd__slug",
@@ -99,6 +130,11 @@ def _stored(season: Season) -> dict[Key, Rows]:
     return dict(stored)
 
 
+def _store_all(season: Season, before: dict[Key, Rows], after: dict[Key, Rows]) -> None:
+    for key in before | after:
+        _store(season, key, before.get(key, {}), after.get(key, {}))
+
+
 def _store(season: Season, key: Key, before: Rows, after: Rows) -> None:
     """Write only what differs, which keeps the transaction short."""
     if before == after:
@@ -109,6 +145,9 @@ def _store(season: Season, key: Key, before: Rows, after: Rows) -> None:
         crowd=season.crowds.get(slug=slug) if slug else None,
         kind=Forecaster.Kind.COMPUTED,
     )
+    if not after:
+        forecaster.delete()
+        return
     forecaster.forecasts.filter(fixture__in=before.keys() - after.keys()).delete()
     fields = [*probability_fields(season), "size"]
     Forecast.objects.bulk_create(

@@ -1,14 +1,18 @@
 import re
 import unicodedata
+from collections.abc import Mapping
 from decimal import Decimal
 from email.utils import getaddresses
 from typing import Any
 
 from django import forms
 from django.core.validators import validate_email
+from django.db.models import QuerySet
+from django.utils import timezone
 from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
 
+from crowdsurvey.people.bonuses import bonuses, serum_bonuses
 from crowdsurvey.seasons.models import Season, Week
 from crowdsurvey.survey.models import Crowd, Participant
 
@@ -71,7 +75,33 @@ class PanelInvitationForm(forms.Form):
 
 
 class BonusForm(forms.Form):
+    """One way to work out a week's bonuses. It is bound if the query names its sum of money."""
+
+    title: str
+    lead: str
+    too_early: str
+    money: str
+    """The name of the field that holds the sum."""
     week: forms.ModelChoiceField = forms.ModelChoiceField(None, empty_label=None)
+
+    def __init__(self, season: Season, query: Mapping[str, Any]) -> None:
+        super().__init__(query if self.money in query else None, auto_id=f"{self.money}_%s")
+        self.season = season
+        self.fields["week"].queryset = self.weeks().reverse()  # type: ignore[attr-defined]
+        self.fields["week"].error_messages["invalid_choice"] = self.too_early
+
+    def weeks(self) -> QuerySet[Week]:
+        raise NotImplementedError
+
+    def owed(self) -> dict[str, Decimal]:
+        raise NotImplementedError
+
+
+class PickBonusForm(BonusForm):
+    title = "For right picks"
+    lead = "A fixed amount for each game called correctly."
+    too_early = "Come back once a week has its results."
+    money = "amount"
     amount = forms.DecimalField(
         label="For each right pick",
         min_value=Decimal("0.01"),
@@ -80,10 +110,8 @@ class BonusForm(forms.Form):
         help_text="In whole units of the study's currency: 0.05 is five cents or pence.",
     )
 
-    def __init__(self, season: Season, data: Any) -> None:
-        super().__init__(data)
-        played = season.weeks.filter(fixtures__status="final").distinct()
-        self.fields["week"].queryset = played.reverse()  # type: ignore[attr-defined]
+    def weeks(self) -> QuerySet[Week]:
+        return self.season.weeks.filter(fixtures__status="final").distinct()
 
     def clean_week(self) -> Week:
         week: Week = self.cleaned_data["week"]
@@ -91,23 +119,65 @@ class BonusForm(forms.Form):
             raise forms.ValidationError("Some of its games have no result yet.")
         return week
 
+    def owed(self) -> dict[str, Decimal]:
+        return bonuses(self.season, self.cleaned_data["week"], self.cleaned_data["amount"])
+
+
+class SerumBonusForm(BonusForm):
+    title = "By Bayesian Truth Serum"
+    lead = (
+        "A budget, shared so that more goes to picks that were more common than people expected, "
+        "and to good guesses of how the others would pick. It needs no results."
+    )
+    too_early = "Come back once a week has closed."
+    money = "budget"
+    budget = forms.DecimalField(
+        label="The week's budget",
+        min_value=Decimal("0.01"),
+        max_value=100_000,
+        decimal_places=2,
+        help_text="For everybody together, in whole units of the study's currency.",
+    )
+
+    def weeks(self) -> QuerySet[Week]:
+        return self.season.weeks.filter(closes_at__lte=timezone.now())
+
+    def owed(self) -> dict[str, Decimal]:
+        return serum_bonuses(self.season, self.cleaned_data["week"], self.cleaned_data["budget"])
+
 
 class CrowdForm(forms.ModelForm):
     class Meta:
         model = Crowd
-        fields = ["name", "min_knowledge", "min_quiz_score"]
+        fields = [
+            "name", "min_knowledge", "max_knowledge", "min_quiz_score", "min_age", "max_age",
+            "gender", "without_speeders", "without_straight_liners",
+        ]  # fmt: skip
 
     def __init__(self, season: Season, data: Any) -> None:
         super().__init__(data, instance=Crowd(season=season))
         if not season.quiz:
             del self.fields["min_quiz_score"]
+        known = season.participants.exclude(age_range="", gender="")
+        if not season.ask_demographics and not known.exists():
+            del self.fields["min_age"], self.fields["max_age"], self.fields["gender"]
+        for field in self.fields.values():
+            if isinstance(field, forms.ChoiceField):
+                field.choices = [("", "Any"), *list(field.choices)[1:]]  # type: ignore[arg-type]
+
+    def clean(self) -> None:
+        for name, complaint in (
+            ("knowledge", "This is below the lowest rating, so nobody would be in the crowd."),
+            ("age", "This is below the youngest range, so nobody would be in the crowd."),
+        ):
+            low, high = self.cleaned_data.get(f"min_{name}"), self.cleaned_data.get(f"max_{name}")
+            if low and high and low > high:
+                self.add_error(f"max_{name}", complaint)
 
     def clean_name(self) -> str:
         name: str = self.cleaned_data["name"]
-        crowds = self.instance.season.crowds
-        self.instance.slug = slugify(name)[:50] or f"crowd-{crowds.last().pk + 1}"
-        if crowds.filter(slug=self.instance.slug).exists() or crowds.filter(name=name).exists():
-            raise forms.ValidationError("The season already has a crowd of that name.")
+        newest = self.instance.season.crowds.last()
+        self.instance.slug = slugify(name)[:50] or f"crowd-{newest.pk + 1}"
         return name
 
     def clean_min_quiz_score(self) -> int | None:

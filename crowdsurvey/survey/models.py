@@ -5,6 +5,7 @@ from django.db import models
 from django.db.models import Q
 from django.db.models.functions import Lower
 from django.utils import timezone
+from django.utils.text import get_text_list
 from django.utils.translation import gettext_lazy as _
 
 from crowdsurvey.seasons.models import Fixture, Outcome, Season, Week
@@ -219,12 +220,37 @@ class Crowd(models.Model):
         return self.name
 
     @property
+    def age_ranges(self) -> list[str]:
+        """Those that the rule allows; empty if it says nothing of age."""
+        spans = [span for span, _label in Participant.AGE_RANGES]
+        first, last = spans.index(self.min_age or spans[0]), spans.index(self.max_age or spans[-1])
+        return spans[first : last + 1] if self.min_age or self.max_age else []
+
+    @property
     def rule(self) -> str:
         parts = []
-        if self.min_knowledge:
-            parts.append(f"rated themselves at least {self.get_min_knowledge_display().lower()}")
+        if self.min_knowledge or self.max_knowledge:
+            parts.append(f"rated themselves {self._knowledge_in_words()}")
         if self.min_quiz_score is not None:
             parts.append(f"scored at least {self.min_quiz_score} in the quiz")
-        return (
-            f"People who {' and '.join(parts)}." if parts else "Every ballot that is not excluded."
-        )
+        if ages := self.age_ranges:
+            oldest = "or over" if ages[-1].endswith("+") else f"to {ages[-1][-2:]}"
+            parts.append(f"are aged {ages[0][:2]} {oldest}")
+        if self.gender:
+            parts.append(f"gave their gender as “{self.get_gender_display().lower()}”")
+        who = f"People who {get_text_list([*parts], 'and')}"
+        flags = {"speeders": self.without_speeders, "straight-liners": self.without_straight_liners}
+        if left_out := [name for name, chosen in flags.items() if chosen]:
+            return f"{who if parts else 'Everyone'}, leaving out {' and '.join(left_out)}."
+        return f"{who}." if parts else "Every ballot that is not excluded."
+
+    def _knowledge_in_words(self) -> str:
+        low = Knowledge(self.min_knowledge or min(Knowledge))
+        high = Knowledge(self.max_knowledge or max(Knowledge))
+        if low == high:
+            return low.label.lower()
+        if high == max(Knowledge):
+            return f"at least {low.label.lower()}"
+        if low == min(Knowledge):
+            return f"at most {high.label.lower()}"
+        return f"from {low.label.lower()} to {high.label.lower()}"

@@ -10,8 +10,7 @@ from django.utils.text import slugify
 from django.views.decorators.http import require_POST
 
 from crowdsurvey.people import privacy
-from crowdsurvey.people.bonuses import bonuses
-from crowdsurvey.people.forms import BonusForm, PanelInvitationForm
+from crowdsurvey.people.forms import PanelInvitationForm, PickBonusForm, SerumBonusForm
 from crowdsurvey.seasons import audit
 from crowdsurvey.seasons.access import StaffRequest, for_admins
 from crowdsurvey.seasons.models import Season
@@ -58,11 +57,12 @@ def clear_nickname(request: StaffRequest, season: Season, pk: int) -> HttpRespon
 
 @for_admins
 def bonus_file(request: StaffRequest, season: Season) -> HttpResponse:
-    form = BonusForm(season, request.GET or None)
-    owed = None
-    if form.is_valid():
-        week = form.cleaned_data["week"]
-        owed = bonuses(season, week, form.cleaned_data["amount"])
+    forms = [kind(season, request.GET) for kind in (PickBonusForm, SerumBonusForm)]
+    if all(form.is_bound for form in forms):
+        return redirect("bonuses", season.slug)
+    owed = {}
+    if form := next((form for form in forms if form.is_valid()), None):
+        week, owed = form.cleaned_data["week"], form.owed()
         if "download" in request.GET:
             name = f"{season.slug}-{slugify(week)}-bonuses.csv"
             return HttpResponse(
@@ -70,5 +70,12 @@ def bonus_file(request: StaffRequest, season: Season) -> HttpResponse:
                 "text/csv",
                 headers={"Content-Disposition": f'attachment; filename="{name}"'},
             )
-    context = {"season": season, "form": form, "owed": owed, "total": sum((owed or {}).values())}
+    context = {
+        "season": season,
+        "forms": forms,
+        "owed": owed,
+        "total": sum(owed.values()),
+        "least": min(owed.values(), default=0),
+        "most": max(owed.values(), default=0),
+    }
     return render(request, "people/bonuses.html", context)

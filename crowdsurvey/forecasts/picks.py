@@ -1,0 +1,52 @@
+"""Who picked what, packed a game to a row, so that a result never rereads a season's answers."""
+
+import zlib
+from collections.abc import Sequence
+
+import numpy as np
+from django.db import models
+from numpy.typing import NDArray
+
+from crowdsurvey.seasons.models import Fixture, Week
+from crowdsurvey.survey.models import Ballot
+
+_STORED = np.dtype("<i8")
+_PICK_BITS = 2
+
+
+class PackedPicks(models.Model):
+    """The picks that count in a closed fixture. Made again whenever its week is aggregated."""
+
+    fixture = models.OneToOneField(Fixture, models.CASCADE, related_name="+")
+    data = models.BinaryField(
+        help_text="Each participant id and pick as one number; the gaps between them, deflated."
+    )
+
+    def __str__(self) -> str:
+        return f"the picks in {self.fixture}"
+
+
+def pack(
+    week: Week, ballot: NDArray[np.int64], fixture: NDArray[np.int64], pick: NDArray[np.int64]
+) -> list[PackedPicks]:
+    owners = dict(Ballot.objects.filter(week=week).values_list("pk", "participant"))
+    ballots, row = np.unique(ballot, return_inverse=True)
+    # A ballot may have been erased since it was read. The refresh then starts again.
+    person = np.array([owners.get(pk, 0) for pk in ballots.tolist()], dtype=np.int64)[row]
+    numbers = person << _PICK_BITS | pick
+    packed = []
+    for pk in np.unique(fixture).tolist():
+        gaps = np.diff(np.sort(numbers[fixture == pk]), prepend=0).astype(_STORED)
+        packed.append(PackedPicks(fixture_id=pk, data=zlib.compress(gaps.tobytes(), level=1)))
+    return packed
+
+
+def unpack(
+    rows: Sequence[PackedPicks],
+) -> tuple[NDArray[np.int32], NDArray[np.int64], NDArray[np.int8]]:
+    """For each answer: its place in `rows`, its participant id and its pick."""
+    games = [np.frombuffer(zlib.decompress(row.data), _STORED).cumsum() for row in rows]
+    place = np.repeat(np.arange(len(rows), dtype=np.int32), [len(game) for game in games])
+    numbers = np.concatenate(games)
+    pick = (numbers & (2**_PICK_BITS - 1)).astype(np.int8)
+    return place, np.right_shift(numbers, _PICK_BITS, out=numbers), pick
