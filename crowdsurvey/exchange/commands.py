@@ -1,7 +1,7 @@
 """What the import commands share."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import fields
 from pathlib import Path
 from shutil import copyfileobj
@@ -26,6 +26,7 @@ ADVICE = {
     "name": "Give it with --name.",
     "date_order": "Add --date-order day-first or --date-order month-first.",
     "time_zone": "Add --time-zone with a name such as Europe/Berlin.",
+    "week": "Add --week with its number or name.",
     "shares": "Add --shares proportions if so, or else --shares percentages.",
     "knowledge_codes": 'For example: --knowledge-codes "5=extremely,4=very,0=blank".',
 }
@@ -44,9 +45,14 @@ class ImportCommand(Command):
     def season(self, slug: str) -> Season:
         return find_season(slug)
 
+    def given(self, season: Season, options: dict[str, Any]) -> Options:
+        return Options(**{field.name: options.get(field.name) for field in fields(Options)})
+
+    def finish(self, job: Job, summary: Summary) -> None:
+        """Called once the file has been imported."""
+
     def handle(self, *args: Any, **options: Any) -> None:
         path, dry_run = Path(options["file"]), options["dry_run"]
-        given = Options(**{field.name: options.get(field.name) for field in fields(Options)})
         bar = tqdm(total=1, disable=None, leave=False, bar_format="{l_bar}{bar}| {elapsed}")
 
         def progress(stage: str, done: float) -> None:
@@ -55,16 +61,22 @@ class ImportCommand(Command):
 
         with bar:
             progress("Waiting for another import", 0)
-            with _opened(path) as file, import_turn(options["season"], wait=True):
+            with ExitStack() as stack:
+                file, second = stack.enter_context(_opened(path)), options.get("participants")
+                second = second and stack.enter_context(_opened(Path(second)))
+                stack.enter_context(import_turn(options["season"], wait=True))
                 season = self.season(options["season"])
                 # A file's name may hold bytes that are not text.
                 name = path.name.encode(errors="replace").decode()
                 try:
-                    job = Job(season, file, name, COMMAND_LINE, given, dry_run, progress)
+                    given = self.given(season, options)
+                    job = Job(season, file, name, COMMAND_LINE, given, dry_run, progress, second)
                     summary = run_import(self.kind, job)
                 except Refusal as refusal:
                     advice = f"\n{ADVICE[refusal.option]}" if isinstance(refusal, Question) else ""
                     raise CommandError(f"{name} was not imported.\n{refusal}{advice}") from None
+            if not dry_run:
+                self.finish(job, summary)
             bar.clear()
             self.report(summary, dry_run)
             if not dry_run:

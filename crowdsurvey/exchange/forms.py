@@ -2,13 +2,17 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.core.files import File
 
 from crowdsurvey.exchange import sources
 from crowdsurvey.exchange.dates import DAY_FIRST, MONTH_FIRST
+from crowdsurvey.exchange.formats.openfootball import is_json
 from crowdsurvey.exchange.imports import KINDS
 from crowdsurvey.exchange.jobs import PERCENTAGES, PROPORTIONS
+from crowdsurvey.exchange.mappings.qualtrics import without_personal_data
 from crowdsurvey.exchange.refusals import Refusal
 from crowdsurvey.seasons.forms.seasons import time_zones
+from crowdsurvey.seasons.models import Season
 
 
 class UploadForm(forms.Form):
@@ -24,11 +28,48 @@ class UploadForm(forms.Form):
     )
 
     def clean_file(self) -> Any:
-        try:
-            sources.check_size(self.cleaned_data["file"].size)
-        except Refusal as refusal:
-            raise ValidationError(str(refusal)) from None
-        return self.cleaned_data["file"]
+        return _storable(self.cleaned_data["file"])
+
+
+class MappedUploadForm(forms.Form):
+    prefix = "mapped"
+
+    file = forms.FileField(
+        label="File of answers",
+        max_length=255,
+        help_text="A Qualtrics export, or any table with a row for each answer. Qualtrics' IP"
+        " addresses, names and locations are removed before the file is stored.",
+    )
+    participants_file = forms.FileField(
+        label="File of participants (optional)",
+        required=False,
+        help_text="Only if their knowledge is in a file of its own.",
+    )
+
+    def __init__(self, season: Season, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if latest := season.mappings.order_by("pk").last():
+            self.fields["mapping"] = forms.ModelChoiceField(
+                season.mappings.all(), required=False, empty_label="Make a new one", initial=latest
+            )
+
+    def clean_file(self) -> Any:
+        return _storable(self.cleaned_data["file"])
+
+    def clean_participants_file(self) -> Any:
+        file = self.cleaned_data["participants_file"]
+        return file and _storable(file)
+
+
+def _storable(file: Any) -> Any:
+    """Whatever it is said to hold, since an export may be sent as the wrong kind."""
+    try:
+        with sources.unpacked(file) as content:
+            kept = content if is_json(content) else without_personal_data(content)
+        file.seek(0)
+        return file if kept is content else File(kept, file.name)
+    except Refusal as refusal:
+        raise ValidationError(str(refusal).splitlines()) from None
 
 
 class QuestionForm(forms.Form):
@@ -50,6 +91,7 @@ class QuestionForm(forms.Form):
         label="The time zone of the file's times",
         choices=lambda: [("", "Choose one"), *time_zones()],
     )
+    week = forms.CharField(label="Week", max_length=50)
     division = forms.CharField(label="Division", max_length=10, help_text="Such as E0, or all.")
     shares = forms.ChoiceField(
         label="What are the numbers?",

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from functools import partial
-from typing import IO
+from typing import IO, Any
 
 from django.db import transaction
 
@@ -32,6 +32,10 @@ class Options:
     division: str | None = None
     shares: str | None = None
     knowledge_codes: str | None = None
+    mapping: dict[str, Any] | None = None
+    """For another tool's answers, as JSON. Empty while it is still to be made."""
+    mapping_name: str | None = None
+    week: str | None = None
 
 
 @dataclass
@@ -74,6 +78,7 @@ class Job:
     options: Options = Options()
     dry_run: bool = False
     progress: Progress = lambda stage, done: None
+    participants_file: IO[bytes] | None = None
 
     def table(self, *layouts: Layout) -> AbstractContextManager[Table]:
         return open_table(self.file, layouts, partial(self.progress, "Reading"))

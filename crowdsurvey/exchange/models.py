@@ -35,6 +35,9 @@ class Upload(models.Model):
     summary = models.JSONField(default=dict)
     refusal = models.TextField(blank=True)
     question = models.CharField(max_length=20, blank=True, help_text="The option asked about.")
+    outline = models.JSONField(
+        default=dict, help_text="What the columns hold, for making a mapping. Goes with the bytes."
+    )
 
     class Meta:
         ordering = ["-pk"]
@@ -51,9 +54,25 @@ class Part(models.Model):
 
     upload = models.ForeignKey(Upload, models.CASCADE, related_name="parts")
     content = models.BinaryField()
+    second = models.BooleanField(default=False, help_text="Of the file of participants.")
 
     class Meta:
         ordering = ["pk"]
 
     def __str__(self) -> str:
         return f"Part of {self.upload}"
+
+
+class SavedMapping(models.Model):
+    """How to read another tool's files of answers, kept for the weeks to come."""
+
+    season = models.ForeignKey(Season, models.CASCADE, related_name="mappings")
+    name = models.CharField(max_length=60)
+    definition = models.JSONField()
+
+    class Meta:
+        ordering = ["name"]
+        constraints = [models.UniqueConstraint("season", "name", name="one_mapping_per_name")]
+
+    def __str__(self) -> str:
+        return self.name

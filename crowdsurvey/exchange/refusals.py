@@ -1,14 +1,21 @@
 """Saying why a file cannot be imported."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 MOST_FAULTS = 10
 
+Origin = Callable[[int, str], tuple[int, str]]
+"""Where a row and column of a converted table stand in the file that its owner knows."""
+
 
 class Refusal(Exception):
     """The file was not imported, and nothing has changed."""
+
+
+class NoHeader(Refusal):
+    """The file can be read, but no row has the columns that are needed."""
 
 
 class Question(Refusal):
@@ -39,12 +46,14 @@ def counted(number: int, noun: str) -> str:
 class Faults:
     """Gathers a file's faults, so that its owner can mend several at once."""
 
-    def __init__(self) -> None:
+    def __init__(self, origin: Origin = lambda row, column: (row, column)) -> None:
+        self.origin = origin
         self._first_rows: dict[tuple[str, str], int] = {}
         self._counts: Counter[tuple[str, str]] = Counter()
         self._more = False
 
     def add(self, row: int, column: str, cause: str) -> None:
+        row, column = self.origin(row, column)
         fault = (column, cause)
         if fault in self._first_rows or len(self._first_rows) < MOST_FAULTS:
             self._first_rows.setdefault(fault, row)

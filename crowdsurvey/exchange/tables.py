@@ -8,11 +8,11 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from itertools import chain, compress, islice
 from operator import itemgetter
-from typing import IO, Any
+from typing import IO, Any, Self
 
 from crowdsurvey.exchange import sources
 from crowdsurvey.exchange.cells import clean, word_key
-from crowdsurvey.exchange.refusals import BadCell, Faults, Refusal, quoted
+from crowdsurvey.exchange.refusals import BadCell, Faults, NoHeader, Refusal, quoted
 
 MOST_COLUMNS = 500
 MOST_TITLE_ROWS = 50
@@ -33,6 +33,8 @@ class Layout:
     most_rows: int = 50_000
     ragged: bool = False
     """Its publisher writes cells beyond the header, and they mean nothing."""
+    least_columns: int = 0
+    """Marks the header of a file whose columns' names are not known."""
 
     def positions(self, header: list[str]) -> dict[str, list[int]]:
         """Where each of the layout's columns stands in a row, if that row is the header."""
@@ -59,13 +61,22 @@ class _Header:
         return [column for column in self.layout.required if column not in found]
 
     @property
+    def fits(self) -> bool:
+        return self.likeness[0]
+
+    @property
     def likeness(self) -> tuple[bool, int]:
+        if self.layout.least_columns:
+            filled = sum(bool(cell.strip()) for cell in self.cells)
+            return filled >= self.layout.least_columns, filled
         return not self.missing, len(self.layout.required) - len(self.missing)
 
     def refusal(self) -> Refusal:
+        if least := self.layout.least_columns:
+            return NoHeader(f"The file has no header row with at least {least} columns.")
         needed = ", ".join(self.layout.required)
         if not self.likeness[1]:
-            return Refusal(f"The file has no header row with the columns {needed}.")
+            return NoHeader(f"The file has no header row with the columns {needed}.")
         lines = []
         taken = set(chain(*self.layout.positions(self.cells).values()))
         others = [clean(cell).casefold() for at, cell in enumerate(self.cells) if at not in taken]
@@ -73,7 +84,7 @@ class _Header:
             near = difflib.get_close_matches(column, others, n=1)
             advice = f" If {quoted(near[0])} is that column, rename it." if near else ""
             lines.append(f"Row {self.number}: the header has no column {column}.{advice}")
-        return Refusal("\n".join([*lines, f"The file needs the columns {needed}."]))
+        return NoHeader("\n".join([*lines, f"The file needs the columns {needed}."]))
 
 
 class _Memo(dict[Any, Any]):
@@ -108,20 +119,28 @@ class Table:
         self.notes = notes
         """How the file was read, where its owner may want to know."""
         self.faults = Faults()
-        self._header = header.cells
+        self.header = header.cells
+        self.header_row = header.number
         self._rows = rows
-        self._positions = {}
+        self.positions: dict[str, int] = {}
         if len(header.cells) > MOST_COLUMNS:
             raise Refusal(f"The file has more than {MOST_COLUMNS} columns.")
         for column, positions in header.layout.positions(header.cells).items():
             if len(positions) > 1:
                 raise Refusal(f"Row {header.number}: the header has two columns named {column}.")
-            self._positions[column] = positions[0]
+            self.positions[column] = positions[0]
+
+    @classmethod
+    def of(cls, layout: Layout, rows: Rows, notes: list[str], faults: Faults) -> Self:
+        """Rows that were made from another table, with a cell for each of the layout's columns."""
+        table = cls(_Header(0, [*layout.required, *layout.optional], layout), rows, notes)
+        table.faults = faults
+        return table
 
     def note_unread_columns(self) -> None:
         """A misspelt optional column would otherwise be lost in silence."""
-        read = self._positions.values()
-        names = [clean(cell) for at, cell in enumerate(self._header) if at not in read]
+        read = self.positions.values()
+        names = [clean(cell) for at, cell in enumerate(self.header) if at not in read]
         if any(names):
             self.notes.append(f"Columns not read: {', '.join(map(quoted, filter(None, names)))}.")
 
@@ -134,6 +153,16 @@ class Table:
         for key, parse in parsers.items():
             columns = [key] if isinstance(key, str) else key
             memos.append(_Memo(columns, parse, columns[0] in self.layout.required))
+        for numbers, rows in self._batches():
+            batch = [numbers, *(self._values(memo, rows) for memo in memos)]
+            yield self._without_faults(batch) if any(memo.failed for memo in memos) else batch
+
+    def cells(self) -> Rows:
+        """Each row as it was written, with a cell for every column of the header."""
+        for numbers, rows in self._batches():
+            yield from zip(numbers, rows, strict=True)
+
+    def _batches(self) -> Iterator[tuple[list[int], list[list[str]]]]:
         count = 0
         while True:
             numbers, rows = self._next_rows()
@@ -142,8 +171,7 @@ class Table:
             count += len(rows)
             if count > self.layout.most_rows:
                 raise Refusal(f"The file has more than {self.layout.most_rows:,} rows. Split it.")
-            batch = [numbers, *(self._values(memo, rows) for memo in memos)]
-            yield self._without_faults(batch) if any(memo.failed for memo in memos) else batch
+            yield numbers, rows
         if not count:
             self.faults.refuse_if_any()
             raise Refusal("The file has a header but no rows.")
@@ -155,7 +183,7 @@ class Table:
 
     def _next_rows(self) -> tuple[list[int], list[list[str]]]:
         numbers, rows = [], []
-        header, width = self._header, len(self._header)
+        header, width = self.header, len(self.header)
         for number, row in self._rows:
             # Files that were joined together repeat their header.
             if ((not row or not row[0].strip()) and not "".join(row).strip()) or row == header:
@@ -173,9 +201,9 @@ class Table:
         return numbers, rows
 
     def _values(self, memo: _Memo, rows: list[list[str]]) -> list[Any]:
-        if memo.columns[0] not in self._positions:
+        if memo.columns[0] not in self.positions:
             return [None] * len(rows)
-        cells = itemgetter(*(self._positions[column] for column in memo.columns))
+        cells = itemgetter(*(self.positions[column] for column in memo.columns))
         return list(map(memo.__getitem__, map(cells, rows)))
 
     def _without_faults(self, batch: list[list[Any]]) -> list[list[Any]]:
@@ -212,7 +240,7 @@ def _best_header(rows: Rows, layouts: Sequence[Layout]) -> _Header:
     for number, cells in islice(rows, MOST_TITLE_ROWS):
         headers = [_Header(number, cells, layout) for layout in layouts]
         best = max(best, *headers, key=lambda header: header.likeness)
-        if not best.missing:
+        if best.fits:
             break
     return best
 
@@ -224,7 +252,7 @@ def _sheet_table(file: IO[bytes], layouts: Sequence[Layout]) -> Table:
         rows = enumerate(cells, 1)
         header = _best_header(rows, layouts)
         best = max(best, header, key=lambda header: header.likeness)
-        if not header.missing:
+        if header.fits:
             tables[name] = Table(header, rows, [])
         if len(tables) > 1:
             first, second = map(quoted, tables)
@@ -268,7 +296,7 @@ def _text_table(
     headers = {mark: _best_header(rows(mark, strict=False), layouts) for mark in SEPARATORS}
     separator = max(headers, key=lambda mark: headers[mark].likeness)
     header = headers[separator]
-    if header.missing:
+    if not header.fits:
         raise header.refusal()
     notes = []
     if text.encoding == "cp1252":

@@ -3,7 +3,7 @@
 import logging
 import time
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import timedelta
 from tempfile import TemporaryFile
 from typing import IO, Any
@@ -15,6 +15,7 @@ from django.utils import timezone
 from crowdsurvey.exchange import sources
 from crowdsurvey.exchange.imports import run_import
 from crowdsurvey.exchange.jobs import Job, Options, Progress
+from crowdsurvey.exchange.mappings.outline import outline
 from crowdsurvey.exchange.models import Part, Upload
 from crowdsurvey.exchange.refusals import Question, Refusal
 from crowdsurvey.exchange.turns import Busy, import_turn
@@ -24,26 +25,47 @@ State = Upload.State
 logger = logging.getLogger(__name__)
 
 KEPT_FOR = timedelta(days=1)
+MAPPING = "mapping"
+"""The question whose answer is a whole mapping."""
 MOST_ATTEMPTS = 3
 PART_BYTES = 2 * sources.MEGABYTE
 SMALL_BYTES = sources.MEGABYTE
 SMALL_PACKED_BYTES = SMALL_BYTES // 20
 
 
-def receive(season: Season, kind: str, file: IO[bytes], name: str, actor: str) -> Upload:
+def receive(
+    season: Season,
+    kind: str,
+    file: IO[bytes],
+    name: str,
+    actor: str,
+    *,
+    participants_file: IO[bytes] | None = None,
+    **options: Any,
+) -> Upload:
     """Store a file, and start its check."""
-    small = sources.size_of(file) <= (
-        SMALL_PACKED_BYTES if sources.is_packed(file) else SMALL_BYTES
+    files = [file, participants_file] if participants_file else [file]
+    small = all(
+        sources.size_of(each) <= (SMALL_PACKED_BYTES if sources.is_packed(each) else SMALL_BYTES)
+        for each in files
     )
-    upload = season.uploads.create(kind=kind, file_name=name, actor=actor, small=small)
-    while content := file.read(PART_BYTES):
-        upload.parts.create(content=content)
+    upload = season.uploads.create(
+        kind=kind, file_name=name, actor=actor, small=small, options=options
+    )
+    for each in files:
+        while content := each.read(PART_BYTES):
+            upload.parts.create(content=content, second=each is not file)
     _start(upload, State.RECEIVING, State.CHECKING)
     return upload
 
 
 def answer(upload: Upload, options: dict[str, Any]) -> None:
     _start(upload, State.ASKING, State.CHECKING, options=upload.options | options)
+
+
+def reopen_mapping(upload: Upload) -> None:
+    waiting = Upload.objects.filter(pk=upload.pk, state__in=[State.READY, State.ASKING])
+    waiting.exclude(outline={}).update(state=State.ASKING, question=MAPPING, refusal="")
 
 
 def confirm(upload: Upload, actor: str) -> None:
@@ -100,15 +122,23 @@ def _outcome(upload: Upload) -> dict[str, Any]:
     try:
         if upload.attempts > MOST_ATTEMPTS:
             raise Refusal(f"The work was cut off {MOST_ATTEMPTS} times. See the worker's log.")
-        with TemporaryFile() as file:
-            for part in upload.parts.values_list("pk", flat=True):
-                file.write(Part.objects.get(pk=part).content)
+        with TemporaryFile() as file, TemporaryFile() as second:
+            for pk, in_second in upload.parts.values_list("pk", "second"):
+                (second if in_second else file).write(Part.objects.get(pk=pk).content)
             options, progress = Options(**upload.options), _reporter(upload)
             job = Job(upload.season, file, str(upload), upload.actor, options, dry_run, progress)
+            job = replace(job, participants_file=second if second.tell() else None)
+            if options.mapping is not None and not upload.outline:
+                upload.outline = outline(job)
+                _still(upload).update(outline=upload.outline)
+            if options.mapping == {}:
+                raise Question("", MAPPING)
             summary = run_import(upload.kind, job)
     except Question as question:
         return {"state": State.ASKING, "refusal": str(question), "question": question.option}
     except Refusal as refusal:
+        if dry_run and upload.outline:  # The fault may be the mapping's, which can be mended.
+            return {"state": State.ASKING, "refusal": str(refusal), "question": MAPPING}
         return {"state": State.REFUSED, "refusal": str(refusal)}
     except (InterfaceError, OperationalError):
         raise  # The database may be back for the next attempt.
@@ -132,6 +162,7 @@ def _reporter(upload: Upload) -> Progress:
 
 
 def _drop_bytes(upload: Upload) -> None:
+    Upload.objects.filter(pk=upload.pk).update(outline={})
     # One part a transaction, so that answers are never kept waiting.
     for part in upload.parts.values_list("pk", flat=True):
         Part.objects.filter(pk=part).delete()

@@ -7,10 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from aggregation.scales import SHARE_ROUNDING
-from crowdsurvey.exchange import cells
-from crowdsurvey.exchange.answers import scales
+from crowdsurvey.exchange import cells, scales
 from crowdsurvey.exchange.answers.spool import Records, Spool
 from crowdsurvey.exchange.jobs import Job
+from crowdsurvey.exchange.mappings.conversion import mapped_table
+from crowdsurvey.exchange.mappings.definition import Mapping
+from crowdsurvey.exchange.mappings.shape import MOST_ROWS
 from crowdsurvey.exchange.matching import PICK_COLUMNS, SeasonIndex, game_key
 from crowdsurvey.exchange.refusals import Faults, Refusal
 from crowdsurvey.exchange.tables import Layout, Table
@@ -22,7 +24,7 @@ MOST_PARTICIPANTS = 1_000_000
 
 def layout(season: Season) -> Layout:
     optional = ("confidence", *share_fields(season), "knowledge")
-    return Layout(("participant", *PICK_COLUMNS), optional, most_rows=10_000_000)
+    return Layout(("participant", *PICK_COLUMNS), optional, most_rows=MOST_ROWS)
 
 
 class AnswerFile:
@@ -45,10 +47,16 @@ class AnswerFile:
             + [(name, "f8") for name in (*self.values, "knowledge")]
         )
         self._spool = Spool(scratch, self.dtype)
-        with job.table(layout(job.season)) as table:
+        scale, ours = job.options.shares, layout(job.season)
+        if job.options.mapping is None:
+            opening = job.table(ours)
+        else:
+            mapping = Mapping.from_json(job.options.mapping, job.season)
+            scale, opening = scale or mapping.shares, mapped_table(job, mapping, ours)
+        with opening as table:
             table.note_unread_columns()
             self.notes = table.notes
-            self._read(table, job)
+            self._read(table, job, scales.ShareScale(scale))
             for done, records in self._spool.groups():
                 self._check(in_ballot_order(records), table.faults)
                 job.progress("Checking", done)
@@ -60,9 +68,8 @@ class AnswerFile:
             spread_knowledge(records)
             yield done, records[starts(records, "participant", "game")]
 
-    def _read(self, table: Table, job: Job) -> None:
+    def _read(self, table: Table, job: Job, share: scales.ShareScale) -> None:
         knowledge = scales.KnowledgeScale(job.options.knowledge_codes)
-        share = scales.ShareScale(job.options.shares)
         parsers: dict[Any, Any] = {
             "participant": self._participant,
             PICK_COLUMNS: self._choice,
@@ -86,7 +93,7 @@ class AnswerFile:
                 )
             self._spool.add(records)
         table.faults.refuse_if_any()
-        share.ask_if_unclear(self.shares)
+        share.ask_if_unclear([table.faults.origin(0, name)[1] for name in self.shares])
         knowledge.ask_if_unclear()
 
     def _participant(self, text: str) -> int:
@@ -117,12 +124,14 @@ class AnswerFile:
         repeats = np.flatnonzero(~starts(records, "participant", "game"))
         for name in self.values:
             for at in repeats[~same(records[name][repeats], records[name][repeats - 1])]:
-                cause = f"Row {records['row'][at - 1]} has another answer by this participant"
+                earlier, _ = faults.origin(records["row"][at - 1], name)
+                cause = f"Row {earlier} has another answer by this participant"
                 faults.add(records["row"][at], name, f"{cause} for this game.")
         rated = records[~np.isnan(records["knowledge"])]
         clashes = starts(rated, "knowledge") & ~starts(rated, "participant", "week")
         for at in np.flatnonzero(clashes):
             earlier, later = sorted(rated["row"][at - 1 : at + 1])
+            earlier, _ = faults.origin(earlier, "knowledge")
             cause = f"Row {earlier} gives this participant another level in the same week."
             faults.add(later, "knowledge", cause)
 

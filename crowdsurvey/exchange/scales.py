@@ -10,12 +10,16 @@ from crowdsurvey.survey.models import Confidence, Knowledge
 _LEVELS = "extremely, very, moderately, slightly or not at all"
 
 
+def short_name(level: Confidence | Knowledge) -> str:
+    return level.name.lower().replace("_", " ")
+
+
 def _words(scale: type[Confidence | Knowledge]) -> dict[str, int]:
     """Each level by its label on the form, and by its short name."""
     return {
         word: level.value
         for level in scale
-        for word in (level.name.lower().replace("_", " "), str(level.label).lower())
+        for word in (short_name(level), str(level.label).lower())
     }
 
 
@@ -23,6 +27,10 @@ _confidence_label = cells.Words(_words(Confidence), "1 to 5, or a confidence's l
 _knowledge_label = cells.Words(
     _words(Knowledge) | {"not at all knowledgeable": Knowledge.NOT_AT_ALL.value}, _LEVELS
 )
+
+
+def knowledge_label(text: str) -> Knowledge:
+    return Knowledge(_knowledge_label(text))
 
 
 def confidence(text: str) -> int:
