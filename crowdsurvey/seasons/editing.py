@@ -68,13 +68,20 @@ def edit_fixture(season: Season, form: EditFixtureForm, actor: str) -> None:
 def save_results(season: Season, forms: Iterable[ResultForm], actor: str) -> None:
     with changing(season):
         for form in forms:
-            fixture = form.fixture
-            # Clearing a result hands the game back to the feed.
-            fixture.result_by_admin = fixture.status != Fixture.Status.SCHEDULED
-            fixture.save(
-                update_fields=["status", "home_score", "away_score", "winner", "result_by_admin"]
-            )
-            log_result(season, fixture, form.before, actor)
+            _store_result(season, form.fixture, form.before, actor)
+
+
+def save_result(season: Season, fixture: Fixture, before: str, actor: str) -> None:
+    """Save a checked fixture's result. `before` is its earlier `Fixture.result`."""
+    with changing(season):
+        _store_result(season, fixture, before, actor)
+
+
+def _store_result(season: Season, fixture: Fixture, before: str, actor: str) -> None:
+    # Clearing a result hands the game back to the feed.
+    fixture.result_by_admin = fixture.status != Fixture.Status.SCHEDULED
+    fixture.save(update_fields=["status", "home_score", "away_score", "winner", "result_by_admin"])
+    log_result(season, fixture, before, actor)
 
 
 def delete(season: Season, thing: Model, actor: str) -> None:

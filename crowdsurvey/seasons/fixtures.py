@@ -6,6 +6,8 @@ from django.utils import timezone
 from crowdsurvey.seasons import audit
 from crowdsurvey.seasons.models import Fixture, Season
 
+HIGHEST_SCORE = 999
+
 
 def check_fixture(fixture: Fixture) -> None:
     """Refuse a fixture that contradicts itself, naming the field at fault. Makes no query."""

@@ -1,7 +1,8 @@
-"""Starting a ballot, and finding where its owner has got to."""
+"""Consenting, starting a ballot, and finding where its owner has got to."""
 
 import json
 import random
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
@@ -9,7 +10,7 @@ from django.db import connection
 from django.utils import timezone
 
 from crowdsurvey.seasons.locks import season_lock
-from crowdsurvey.seasons.models import Fixture, Week
+from crowdsurvey.seasons.models import Fixture, Season, Week
 from crowdsurvey.seasons.timetable import Timetable
 from crowdsurvey.survey import admission
 from crowdsurvey.survey.models import Ballot, Contact, Participant
@@ -37,15 +38,33 @@ class Progress:
         unanswered = (timetable.fixtures.get(pk) for pk in self.order if pk not in self.answered)
         return [fixture for fixture in unanswered if fixture and fixture.is_open(now)]
 
+    def owes_quiz(self, season: Season) -> bool:
+        return bool(season.quiz) and self.last_step_at is None
+
+
+def add_newcomer(season: Season, pseudonym: str) -> None:
+    """Somebody who has just consented on an open link. Safe to repeat."""
+    newcomer = Participant(season=season, pseudonym=pseudonym, consented_at=timezone.now())
+    Participant.objects.bulk_create([newcomer], ignore_conflicts=True)
+
+
+def record_consent(participant: Participant) -> None:
+    participant.consented_at = participant.consented_at or timezone.now()
+    participant.save(update_fields=["consented_at"])
+
+
+def record_demographics(season: Season, participant: Participant, given: Mapping[str, str]) -> None:
+    details = {name: given[name] for name in ("age_range", "gender")}
+    if season.ask_demographics and any(details.values()):
+        Participant.objects.filter(pk=participant.pk).update(**details)
+
 
 def shuffled(fixtures: list[Fixture]) -> list[int]:
     return random.SystemRandom().sample([fixture.pk for fixture in fixtures], len(fixtures))
 
 
-def start_ballot(
-    timetable: Timetable, participant: Participant, week: Week, knowledge: int
-) -> None:
-    """Start one if they may. Safe to repeat: the first rating and the first order stand."""
+def start_ballot(timetable: Timetable, participant: Participant, week: Week, knowledge: int) -> str:
+    """Start one, or return why they may not. Safe to repeat: the first rating and order stand."""
     season, now = timetable.season, timezone.now()
     order = shuffled(timetable.open_games(week, now))
     ballot = Ballot(participant=participant, week_id=week.pk, knowledge=knowledge, order=order)
@@ -58,8 +77,9 @@ def start_ballot(
     ballot.games_began_at = None if season.quiz and ballot.quiz_score is None else now
     # Where places are limited, people take them one at a time.
     with season_lock(season.pk, shared=season.weekly_quota is None and not season.fresh_people):
-        if not admission.refusal(season, week, participant):
+        if not (refusal := admission.refusal(season, week, participant)):
             Ballot.objects.bulk_create([ballot], ignore_conflicts=True)
+    return refusal
 
 
 def record_quiz(progress: Progress, score: int) -> None:

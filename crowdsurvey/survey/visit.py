@@ -12,7 +12,15 @@ from crowdsurvey.seasons.models import Fixture, Season, Week
 from crowdsurvey.seasons.timetable import Timetable
 from crowdsurvey.survey import admission
 from crowdsurvey.survey.answers import FIELDS, Saving, save_answer
-from crowdsurvey.survey.ballots import Progress, find_progress, record_quiz, start_ballot
+from crowdsurvey.survey.ballots import (
+    Progress,
+    add_newcomer,
+    find_progress,
+    record_consent,
+    record_demographics,
+    record_quiz,
+    start_ballot,
+)
 from crowdsurvey.survey.forms import AboutForm, QuizForm, answer_form
 from crowdsurvey.survey.models import Answer, Participant
 from crowdsurvey.survey.steps import Steps
@@ -72,13 +80,11 @@ class Visit:
         return self.resume()
 
     def _take_consent(self) -> None:
-        season, now = self.timetable.season, timezone.now()
+        season = self.timetable.season
         if self.participant:
-            self.participant.consented_at = self.participant.consented_at or now
-            self.participant.save(update_fields=["consented_at"])
+            record_consent(self.participant)
         elif season.way_in == Season.WayIn.LINK and self.steps.admit_newcomer():
-            newcomer = Participant(season=season, pseudonym=self.pseudonym, consented_at=now)
-            Participant.objects.bulk_create([newcomer], ignore_conflicts=True)
+            add_newcomer(season, self.pseudonym)
             del self.participant
 
     def _take_rating(self, participant: Participant, week: Week) -> None:
@@ -86,9 +92,7 @@ class Visit:
         if not form.is_valid():
             self.steps.refuse_form(form)
             return
-        details = {name: form.cleaned_data[name] for name in ("age_range", "gender")}
-        if self.timetable.season.ask_demographics and any(details.values()):
-            Participant.objects.filter(pk=participant.pk).update(**details)
+        record_demographics(self.timetable.season, participant, form.cleaned_data)
         start_ballot(self.timetable, participant, week, form.cleaned_data["knowledge"])
 
     def _take_quiz(self, week: Week) -> None:
@@ -102,7 +106,7 @@ class Visit:
         season = self.timetable.season
         fixture = self.timetable.fixtures.get(self.steps.number("fixture"))
         progress = fixture and self._progress(fixture.week)
-        if not fixture or not progress or self._owes_quiz(progress):
+        if not fixture or not progress or progress.owes_quiz(season):
             self.steps.refuse(_("That answer was not saved: the game is not on your form."))
             return self.resume()
         form = answer_form(season, self.steps.request.POST)
@@ -142,7 +146,7 @@ class Visit:
         remaining = progress.remaining(self.timetable, timezone.now())
         if not remaining:
             return self.steps.done(week, len(progress.answered), len(progress.order))
-        if self._owes_quiz(progress):
+        if progress.owes_quiz(self.timetable.season):
             return self.steps.quiz(week)
         return self._game(remaining[0], progress, left=len(remaining))
 
@@ -157,6 +161,3 @@ class Visit:
 
     def _progress(self, week: Week) -> Progress | None:
         return find_progress(self.timetable, self.pseudonym, week)
-
-    def _owes_quiz(self, progress: Progress) -> bool:
-        return bool(self.timetable.season.quiz) and progress.last_step_at is None

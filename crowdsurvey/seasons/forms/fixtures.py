@@ -4,7 +4,7 @@ from django import forms
 from django.db.models import Q
 from django.utils import timezone
 
-from crowdsurvey.seasons.fixtures import check_fixture
+from crowdsurvey.seasons.fixtures import HIGHEST_SCORE, check_fixture
 from crowdsurvey.seasons.forms.seasons import LocalTime
 from crowdsurvey.seasons.models import Fixture, Season, Team, Week
 from crowdsurvey.seasons.teams import TeamIndex
@@ -19,8 +19,8 @@ def meeting(week: Week, one: Team, other: Team) -> Fixture | None:
 class ResultForm(forms.Form):
     """Sends back what it showed, so that a stale page changes only what was typed into it."""
 
-    home_score = forms.IntegerField(min_value=0, max_value=999, required=False)
-    away_score = forms.IntegerField(min_value=0, max_value=999, required=False)
+    home_score = forms.IntegerField(min_value=0, max_value=HIGHEST_SCORE, required=False)
+    away_score = forms.IntegerField(min_value=0, max_value=HIGHEST_SCORE, required=False)
     called_off = forms.ChoiceField(
         choices=[("", "As planned"), ("postponed", "Postponed"), ("void", "Void")], required=False
     )
