@@ -17,7 +17,8 @@ NOISE = 0.01
 _ROUNDING = NOISE / 10
 _REACH = 7  # In standard deviations.
 _FEWEST_NODES, _MOST_NODES = 80, 400
-_GAMES_AT_ONCE = 512
+# OpenBLAS shares a larger product among threads, which on a busy machine is four times slower.
+_ROWS, _MOST_PRODUCTS = 16, 2**18
 _erf = np.vectorize(math.erf, otypes=[float])
 
 
@@ -77,11 +78,13 @@ class Evidence:
         """`mu` and `sigma` are columns; `accuracy` has a row for each, with a value a node."""
         mass, inside = self.grid.mass(mu, sigma)
         total: Floats = self.count.sum() * np.log(np.maximum(inside, 1e-300))
+        tile = math.gcd(len(mass), _ROWS), mass.shape[1]
+        at_once = _MOST_PRODUCTS // math.prod(tile)
         for kinds, chance in ((self.correct, accuracy), (~self.correct, 1 - accuracy)):
-            joint, rows = mass * chance, np.flatnonzero(kinds)
-            for start in range(0, len(rows), _GAMES_AT_ONCE):
-                some = rows[start : start + _GAMES_AT_ONCE]
-                total += np.log(joint @ self.kernel[some].T) @ self.count[some]
+            joint, rows = (mass * chance).reshape(-1, *tile), np.flatnonzero(kinds)
+            for start in range(0, len(rows), at_once):
+                some = rows[start : start + at_once]
+                total += (np.log(joint @ self.kernel[some].T.copy()) @ self.count[some]).ravel()
         return total
 
 

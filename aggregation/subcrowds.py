@@ -25,8 +25,8 @@ def subcrowds(
     codes = encode("person", person).complete().codes
     order = np.argsort(codes, kind="stable")
     _, starts, counts = np.unique(codes[order], return_index=True, return_counts=True)
-    random, size = np.random.default_rng(seed), min(size, len(starts))
-    chosen = np.concatenate([random.choice(len(starts), size, replace=False) for _ in range(draws)])
+    size, lots = min(size, len(starts)), np.random.default_rng(seed).random((draws, len(starts)))
+    chosen = lots.argpartition(size - 1, axis=1)[:, :size].ravel()
     answers = counts[chosen]
     within = np.arange(answers.sum()) - np.repeat(answers.cumsum() - answers, answers)
     draw = np.repeat(np.arange(draws).repeat(size), answers)

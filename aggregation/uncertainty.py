@@ -63,7 +63,7 @@ def compare_accuracy(first: Column, second: Column) -> Difference:
     """
     a, b = _pair(first, second)
     for name, credit in (("first", a), ("second", b)):
-        known = np.isclose(credit[:, None], [0, 1 / 3, 1 / 2, 1]).any(axis=1)
+        known = np.isin((credit * _PARTS).round(6), [0, 2, 3, 6])
         refuse(name, credit, ~known, "must be 0, 1/3, 1/2 or 1")
     if not len(a):
         return Difference(0, 0, math.nan, None, None)
@@ -101,7 +101,7 @@ def games_needed(edge: float, disagreement: float, power: float = 0.8) -> int | 
     """How many games `compare_accuracy` needs to find a true `edge` in accuracy, at `power`.
 
     `disagreement` is the mean squared difference in credit: without ties, the share of games that
-    only one of the two gets right. None means that they disagree too seldom to have such an edge.
+    only one of the two gets right. None means that they disagree on fewer games than the edge.
 
     >>> games_needed(0.05, 0.2)
     666

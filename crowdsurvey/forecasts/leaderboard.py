@@ -1,7 +1,7 @@
 """Scoring and ranking. Scores are never stored, so they cannot lag behind a corrected result."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,15 +10,17 @@ from django.db.models import Exists, OuterRef
 from numpy.typing import NDArray
 
 import aggregation
-from crowdsurvey.forecasts.inputs import probability_fields
+from crowdsurvey.forecasts.inputs import Key, probability_fields
 from crowdsurvey.forecasts.models import Breakdown, Forecast, Forecaster
 from crowdsurvey.forecasts.names import name_of, source_of
+from crowdsurvey.forecasts.plans import Registration, registration
 from crowdsurvey.seasons.models import Fixture, Season, Week
 
 FULL_COVERAGE = 0.8
 """A forecaster that missed more games than this allows is ranked apart."""
-TOTALS = ["games", "correct", "ties", "accuracy", "brier", "rmse"]
-COLUMNS = ["rank", "method", "crowd", *TOTALS, "coverage"]
+TOTALS = ["games", "correct", "ties", "accuracy", "brier", "rmse", "log_score"]
+INTERVAL = ["accuracy_low", "accuracy_high"]
+COLUMNS = ["rank", "method", "crowd", *TOTALS, *INTERVAL, "coverage", "exploratory"]
 """The keys of `as_rows`, in order."""
 
 
@@ -28,7 +30,11 @@ class Standing:
     scores: aggregation.Scores
     weeks: NDArray[np.int64]
     """The position of each scored game's week."""
+    fixtures: NDArray[np.int64]
+    """The id of each scored game, ascending."""
     coverage: float
+    preregistered: bool = False
+    """Whether this is the result that the season's plan committed to."""
     rank: int | None = None
 
     @property
@@ -44,6 +50,16 @@ class Standing:
         return self.forecaster.kind == Forecaster.Kind.EXPERT
 
     @property
+    def key(self) -> Key:
+        crowd = self.forecaster.crowd
+        return self.forecaster.method, crowd.slug if crowd else None
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """The accuracies that fit this record, at 95%."""
+        return aggregation.accuracy_interval(self.scores.correct, self.scores.games)
+
+    @property
     def merit(self) -> float:
         """Accuracy, rounded so that equal records rank equal whatever the order of summing."""
         return round(self.scores.accuracy, 10)
@@ -56,6 +72,11 @@ class Leaderboard:
     games: int
     standings: list[Standing]
     """Best first; those that missed many games come last, without a rank."""
+    registered: Registration | None
+
+    def find(self, method: str, crowd: str) -> Standing | None:
+        """A method on this crowd, or else the forecaster of that name that needs no crowd."""
+        return next((s for s in self.standings if s.key in ((method, crowd), (method, None))), None)
 
 
 def scored_outcome(season: Season, fixture: Fixture, *, tie_breaks: bool = False) -> int | None:
@@ -82,8 +103,10 @@ def leaderboard(
 
     `common` keeps only the games that all those methods forecast.
     """
+    registered, whole = registration(season), covered_weeks(season)
     if weeks is None:
-        weeks = [week] if week else covered_weeks(season)
+        weeks = [week] if week else whole
+    as_planned = not (week or tie_breaks or common) and set(weeks) == set(whole)
     chosen = {each.pk: each for each in weeks}
     played = [
         (fixture.pk, outcome, chosen[fixture.week_id].position)
@@ -111,21 +134,20 @@ def leaderboard(
     owners, starts, sizes = np.unique(table[:, 0], return_index=True, return_counts=True)
     standings = []
     for owner, start, size in zip(owners.tolist(), starts.tolist(), sizes.tolist(), strict=True):
-        theirs = slice(start, start + size)
+        theirs, forecaster = slice(start, start + size), forecasters[int(owner)]
         standings.append(
             Standing(
-                forecasters[int(owner)],
+                forecaster,
                 scores[theirs],
                 positions[game[theirs]],
+                fixtures[game[theirs]],
                 size / len(counted),
+                as_planned and registered is not None and registered.covers(forecaster),
             )
         )
     scored = set(positions[game].tolist())
-    return Leaderboard(
-        [each for each in chosen.values() if each.position in scored],
-        len(counted),
-        _rank(standings),
-    )
+    scored_weeks = [each for each in chosen.values() if each.position in scored]
+    return Leaderboard(scored_weeks, len(counted), ranked(standings), registered)
 
 
 def as_rows(board: Leaderboard) -> list[dict[str, Any]]:
@@ -136,13 +158,17 @@ def as_rows(board: Leaderboard) -> list[dict[str, Any]]:
             "method": standing.forecaster.method,
             "crowd": standing.forecaster.crowd and standing.forecaster.crowd.slug,
             **{name: getattr(standing.scores, name) for name in TOTALS},
+            **dict(zip(INTERVAL, standing.interval, strict=True)),
             "coverage": standing.coverage,
+            "exploratory": not standing.preregistered,
         }
         for standing in board.standings
     ]
 
 
-def _rank(standings: list[Standing]) -> list[Standing]:
+def ranked(among: Iterable[Standing]) -> list[Standing]:
+    """Copies in order, each with its rank among these. Equal accuracies share a rank."""
+    standings = [replace(standing) for standing in among]
     standings.sort(key=lambda s: (s.coverage < FULL_COVERAGE, -s.merit, s.scores.brier, s.name))
     places: dict[float, int] = {}
     for place, standing in enumerate(standings, start=1):

@@ -28,10 +28,14 @@ types `Canvas` and `Axes` from `charts.canvas`. Tell series apart by more than c
 from crowdsurvey.analysis.figure import Figure
 from crowdsurvey.analysis.figures import (
     among_experts,
+    calibration,
+    comparison,
+    crowd_size,
     disagreements,
     every_game,
     knowledge,
     overlap,
+    planner,
 )
 
 FIGURES: list[Figure] = [
@@ -40,5 +44,9 @@ FIGURES: list[Figure] = [
     among_experts.FIGURE,
     disagreements.FIGURE,
     overlap.FIGURE,
+    calibration.FIGURE,
+    comparison.FIGURE,
+    crowd_size.FIGURE,
+    planner.FIGURE,
     every_game.FIGURE,
 ]
