@@ -72,14 +72,16 @@ def time_peer(saved: Path, repeats: int) -> Columns:
     return {labels: measure(labels) for labels in ("integer", "string")}
 
 
-def run_peer(python: str | None, answers: Columns, repeats: int) -> Columns | None:
+def run_peer(
+    python: str | None, answers: Columns, repeats: int, script: str = __file__
+) -> Columns | None:
     if python is None or shutil.which(python) is None:
         print("crowd-kit: missing. Give --peer-python the Python of an environment that has it.")
         return None
     with tempfile.TemporaryDirectory() as folder:
         saved = Path(folder, "answers.npz")
         np.savez(saved, **answers)
-        command = [python, __file__, "--as-peer", str(saved), "--repeats", str(repeats)]
+        command = [python, script, "--as-peer", str(saved), "--repeats", str(repeats)]
         done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode:
         print(f"crowd-kit: missing or broken under {python}:\n{done.stderr[-500:]}")

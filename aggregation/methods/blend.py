@@ -99,9 +99,10 @@ def _pool(offered: Sequence[Source], schedule: Schedule, spread: float) -> Forec
     known = labels_by_question([source.forecasts for source in sources])
     named = [known.get(label, list(range(width))) for label in question.tolist()]
     outcomes = np.array(named, dtype=object).reshape(-1, width)
+    belief = (logs * fractions_of_total(weight)[:, None]).sum(axis=2)
     probability = walk_forward(
-        (logs * fractions_of_total(weight)[:, None]).sum(axis=2),
-        np.dstack([spread * logs, leanings(len(question), width, spread)]),
+        belief,
+        np.dstack([spread * logs, leanings(belief, spread)]),
         schedule.timeline(question),
         schedule.results(question, outcomes),
     )

@@ -85,7 +85,7 @@ def calibrated_counts(
     refuse("surprise", gaps, ~(np.abs(gaps) <= 1), "each must be from -1 to 1")
 
     questions, logs = natural(coded.labels[coded.codes]), smoothed_logs(counts)
-    features = np.dstack([_SHARE[1] * logs, _SURPRISE[1] * gaps, leanings(*logs.shape, _LEANING)])
+    features = np.dstack([_SHARE[1] * logs, _SURPRISE[1] * gaps, leanings(logs, _LEANING)])
     labels = np.arange(logs.shape[1]) if outcomes is None else np.asarray(outcomes, dtype=object)
     probability = walk_forward(
         _SHARE[0] * logs + _SURPRISE[0] * gaps,

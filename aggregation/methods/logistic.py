@@ -36,8 +36,9 @@ def walk_forward(belief: Floats, features: Floats, timeline: Timeline, result: I
     return probability
 
 
-def leanings(questions: int, outcomes: int, spread: float) -> Floats:
+def leanings(belief: Floats, spread: float) -> Floats:
     """Features that favour one outcome each, moving the log-odds of any two by about `spread`."""
+    questions, outcomes = belief.shape
     return np.broadcast_to(np.eye(outcomes) * spread / np.sqrt(2), (questions, outcomes, outcomes))
 
 

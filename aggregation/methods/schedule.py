@@ -6,7 +6,7 @@ from datetime import timedelta
 
 import numpy as np
 
-from aggregation.arrays import Array, Column, Floats, Integers, objects
+from aggregation.arrays import Array, Column, Floats, Integers
 from aggregation.columns import as_array, check_lengths, is_missing
 from aggregation.errors import InputError, brief
 from aggregation.labels import encode
@@ -82,7 +82,7 @@ class Schedule:
         """Each question's result as an index into its row of `outcomes`, or UNKNOWN."""
         rows = self._find(question)
         found = np.full(len(rows), UNKNOWN)
-        results = objects(self._result[rows].tolist())
+        results = self._result[rows].tolist()
         for place, (result, labels) in enumerate(zip(results, outcomes.tolist(), strict=True)):
             if is_missing(result):
                 continue

@@ -19,6 +19,13 @@ EXPECTED = {
     ("vote_of_methods", "extremely"): (173.5, 3, 256, 0.2717),
     ("market", None): (182, 2, 255, 0.2000),
 }
+# Our own Brier scores, as the docs give them. Nobody returned, so the panel methods are absent.
+FITTED = {
+    ("calibrated_crowd", "extremely"): 0.2171,
+    ("calibrated_crowd", "all"): 0.2241,
+    ("blend", "all"): 0.2152,
+    ("blend_with_market", "all"): 0.2012,
+}
 
 
 def test_five_commands_give_the_reference_table_and_the_page_agrees(shared, admin):
@@ -34,7 +41,9 @@ def test_five_commands_give_the_reference_table_and_the_page_agrees(shared, admi
     run("import_experts", data / "nfl2017/media_picks.csv")
     rows = {(r["method"], r["crowd"]): r for r in json.loads(run("leaderboard", "--format=json"))}
 
-    assert len(rows) == len(EXPECTED) + 71
+    assert len(rows) == len(EXPECTED) + len(FITTED) + 71
+    for key, brier in FITTED.items():
+        assert (rows[key]["games"], round(rows[key]["brier"], 4)) == (256, brier), key
     for key, expected in EXPECTED.items():
         found = [rows[key][name] for name in ("correct", "ties", "games", "brier")]
         assert found[: len(expected)] == pytest.approx(expected, abs=0.00005), key
