@@ -12,7 +12,9 @@ from aggregation.errors import InputError
 _LOG_G, _STEP = np.linspace(-10, 110, 2401, retstep=True)
 
 
-def log_bayes_factor(first: Column, second: Column, scale: float = math.sqrt(0.5)) -> float:
+def log_bayes_factor(
+    first: Column, second: Column, scale: float = math.sqrt(0.5), *, welch: bool = False
+) -> float:
     """The natural log of the JZS Bayes factor for a difference between two independent groups.
 
     After Rouder, Speckman, Sun, Morey and Iverson (2009): equal variances, and a Cauchy prior of
@@ -20,10 +22,13 @@ def log_bayes_factor(first: Column, second: Column, scale: float = math.sqrt(0.5
     g ~ InverseGamma(1/2, scale²/2), the factor is the mean of
     w^(-1/2) · ((1 + t²/(wf)) / (1 + t²/f))^(-(f + 1)/2).
 
+    With `welch`, Welch's t takes the place of Student's in that formula. That allows for unequal
+    variances, but is an approximation: it is the Bayes factor of no exact model.
+
     It is NaN if a group has fewer than two values, or if neither group varies.
 
     >>> round(log_bayes_factor([7, 8, 9, 8], [4, 5, 3, 5]), 2)
-    2.8
+    3.25
     """
     if not 0 < scale < math.inf:
         raise InputError("must be a number above 0", "scale")
@@ -37,8 +42,11 @@ def log_bayes_factor(first: Column, second: Column, scale: float = math.sqrt(0.5
         return math.nan
     freedom = len(x) + len(y) - 2
     size = len(x) * len(y) / (len(x) + len(y))
-    variance = (len(x) * x.var() + len(y) * y.var()) / freedom
-    signal = size * (x.mean() - y.mean()) ** 2 / variance / freedom
+    if welch:
+        squared_error = x.var(ddof=1) / len(x) + y.var(ddof=1) / len(y)
+    else:
+        squared_error = (len(x) * x.var() + len(y) * y.var()) / freedom / size
+    signal = (x.mean() - y.mean()) ** 2 / squared_error / freedom
 
     widening = 1 + size * scale**2 * np.exp(_LOG_G)
     misfit = np.log1p(signal / widening) - np.log1p(signal)

@@ -44,6 +44,11 @@ class Content:
     tables: Sequence[Table]
     draw: Draw | None = None
 
+    @property
+    def has_chart(self) -> bool:
+        """For templates, which would call `draw` if they looked at it."""
+        return self.draw is not None
+
 
 def _no_fields(selection: Selection) -> Mapping[str, forms.Field]:
     return {}

@@ -10,6 +10,8 @@ from crowdsurvey.analysis.selection import Selection
 from crowdsurvey.analysis.week_summaries import BINS, LEVELS, NO_ANSWER, week_summary
 from crowdsurvey.survey.models import Confidence, Crowd, Knowledge
 
+UNRATED = "Knowledge not given"
+
 
 @dataclass(frozen=True)
 class People:
@@ -62,7 +64,7 @@ def knowledge_groups(selection: Selection, crowd: Crowd) -> list[Group]:
 
     table = np.concatenate(ballots)
     groups = []
-    for level, name in [*Knowledge.choices, (0, "Knowledge not given")]:
+    for level, name in [*Knowledge.choices, (0, UNRATED)]:
         participant, _, correct, answered = table[(table[:, 1] == level) & (table[:, 3] > 0)].T
         if len(participant):
             person = np.unique(participant, return_inverse=True)[1]

@@ -7,7 +7,7 @@ from django.core.validators import MaxLengthValidator
 
 from crowdsurvey.analysis.figure import NothingToShow
 from crowdsurvey.analysis.selection import Record, Selection, in_order
-from crowdsurvey.analysis.wording import counted
+from crowdsurvey.analysis.wording import counted, listed
 from crowdsurvey.forecasts.methods import METHODS
 from crowdsurvey.forecasts.models import Forecaster
 from crowdsurvey.forecasts.names import name_of
@@ -35,12 +35,19 @@ def method_fields(
     return {"methods": field} if forecasters else {}
 
 
+def left_out(selection: Selection) -> list[str]:
+    """A sentence that names the ticked methods with nothing to show, if there are any."""
+    absent = set(selection.options.get("methods", [])) - selection.methods.keys()
+    forecasters = in_order(selection.season.forecasters.filter(method__in=absent))
+    names = listed(list(dict.fromkeys(map(name_of, forecasters))))
+    return [f"Left out, with no forecast for this crowd and these weeks: {names}."] if names else []
+
+
 def chosen_methods(selection: Selection, least: int = 1) -> list[Record]:
     ticked = selection.options.get("methods", [])
     records = [record for method, record in selection.methods.items() if method in ticked]
     if len(records) < least:
         raise NothingToShow(
-            f"This needs {counted(least, 'method')} with forecasts of these games. "
-            "Tick more methods, or choose another crowd or other weeks."
+            f"This needs {counted(least, 'chosen method')} with forecasts of these games."
         )
     return records

@@ -90,8 +90,8 @@ def _data(selection: Selection) -> Content:
         f"The report covers {counted(len(selection.games), 'scored game')} in"
         f" {counted(len(games), 'week')}, and the picks of"
         f" {counted(len(selection.experts), 'media expert')}."
-        f" Games not scored, as they are unplayed, postponed, void or drawn with no draw to pick:"
-        f" {unscored:,}. Ballots excluded, which count in no figure or table: {sum(excluded):,}."
+        f" It leaves out {counted(unscored, 'game')} with no result that could be picked, and"
+        f" {counted(sum(excluded), 'excluded ballot')}."
     ]
     totals = []
     for crowd, each in turnouts.items():

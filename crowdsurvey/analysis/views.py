@@ -50,7 +50,8 @@ def index(request: StaffRequest, season: Season) -> HttpResponse:
 @for_members
 def page(request: StaffRequest, season: Season, figure: str) -> HttpResponse:
     shown = _find(figure)
-    context = _context(request, SelectionForm(season, request.GET)) | {"figure": shown}
+    context = _context(request, SelectionForm(season, request.GET))
+    context["figure"] = shown
     if context["selection"]:
         options = OptionsForm(shown, context["selection"], request.GET)
         context["forms"].append(options)

@@ -8,7 +8,7 @@ import numpy as np
 from django import forms
 
 from crowdsurvey.analysis.figure import Content, Figure, Table
-from crowdsurvey.analysis.method_choice import chosen_methods, method_fields
+from crowdsurvey.analysis.method_choice import chosen_methods, left_out, method_fields
 from crowdsurvey.analysis.selection import Record, Selection
 from crowdsurvey.analysis.wording import counted, games_right
 from crowdsurvey.forecasts.charts.canvas import Axes, Canvas, Look, shortened
@@ -66,7 +66,7 @@ def build(selection: Selection) -> Content:
         method_columns += ["Experts behind it", "Level", "Ahead of it"]
         for row, record in zip(rows, field.methods, strict=True):
             row += field.standing(record)
-    sentences = [f"{finding}."]
+    sentences = [f"{finding}.", *left_out(selection)]
     if missing := len(selection.experts) - len(experts):
         sentences.append(
             f"Left out for missing over a fifth of the games: {counted(missing, 'expert')}."

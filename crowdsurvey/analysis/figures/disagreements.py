@@ -6,7 +6,7 @@ import numpy as np
 
 from crowdsurvey.analysis.calls import KEY, MARKS, Call, Calls
 from crowdsurvey.analysis.figure import Content, Figure, Table
-from crowdsurvey.analysis.method_choice import chosen_methods, method_fields
+from crowdsurvey.analysis.method_choice import chosen_methods, left_out, method_fields
 from crowdsurvey.analysis.selection import PAPER_METHODS, Selection
 from crowdsurvey.analysis.wording import counted, games_right
 from crowdsurvey.forecasts.charts.game import Game, draw_games
@@ -23,7 +23,8 @@ def build(selection: Selection) -> Content:
     split = np.flatnonzero((picks.min(axis=0) != picks.max(axis=0)).filled(False))
     compared = counted(int((picks.count(axis=0) > 1).sum()), "game")
     if not len(split):
-        return Content([f"The methods agree on each of the {compared} that they share."], [])
+        sentence = f"The methods disagree on none of the {compared} that they share."
+        return Content([sentence, *left_out(selection)], [])
 
     scores = [(each.name, each.scores[np.isin(each.game, split)]) for each in calls.records]
     totals = [[name, games_right(s.correct), s.games, s.ties] for name, s in scores]
@@ -39,8 +40,9 @@ def build(selection: Selection) -> Content:
     sentence = f"The methods disagree on {len(split):,} of {compared}. A tie differs from any pick."
     examples = _examples(selection, split)
     if examples:
-        tables.append(_example_table(examples))
-    return Content([sentence], tables, partial(draw_games, examples) if examples else None)
+        tables.insert(0, _example_table(examples))
+    draw = partial(draw_games, examples) if examples else None
+    return Content([sentence, *left_out(selection)], tables, draw)
 
 
 def _said(calls: Calls, row: int, index: int) -> str:
@@ -55,24 +57,20 @@ def _examples(selection: Selection, split: np.ndarray) -> list[Game]:
     """Chosen by the answers alone, so that they flatter no method."""
     fixtures = [selection.games[index] for index in split]
     breakdowns = Breakdown.objects.filter(crowd=selection.crowd, fixture__in=fixtures)
-    sides = dict(breakdowns.values_list("fixture", "sides"))
-    games = [
-        Game.of(selection.season, each, sides[each.pk]) for each in fixtures if each.pk in sides
-    ]
-    games.sort(key=_surprise, reverse=True)
-    return games[: SIDES_DRAWN // selection.season.outcome_count]
+    ranked = sorted(breakdowns.order_by("fixture"), key=_surprise, reverse=True)
+    drawn = ranked[: SIDES_DRAWN // selection.season.outcome_count]
+    return [Game.of(selection.season, breakdown) for breakdown in drawn]
 
 
-def _surprise(game: Game) -> float:
-    return max(
-        abs((side["observed"] or 0) - (side["expected"] or 0)) for side in game.sides.values()
-    )
+def _surprise(breakdown: Breakdown) -> float:
+    gaps = [abs((side["observed"] or 0) - (side["expected"] or 0)) for side in breakdown.sides]
+    return float(max(gaps))
 
 
 def _example_table(examples: list[Game]) -> Table:
     rows = [
         [
-            str(game.fixture.week),
+            game.fixture.week.name,
             name,
             f"{side['picks']:,}",
             percent(side["observed"], 1),
@@ -92,10 +90,11 @@ FIGURE = Figure(
     summary="On which games do the methods pick different sides, and why?",
     caption=(
         "Of the games on which the methods disagree, those where the crowd's picks were furthest"
-        " from its own expectation, whatever the result. Left: each side's backers by the share of"
-        " others they expected to agree. The surprisingly popular side is the one whose observed"
-        " share of the picks (solid line) most exceeds its expected share (dashed). Right: the"
-        " same people by confidence. The confidence-weighted pick has the largest tally."
+        " from its own expectation, whatever the result. For each, first: a side's backers by the"
+        " share of others they expected to agree. Between two outcomes, the surprisingly popular"
+        " one has an observed share of the picks (solid line) above its expected share (dashed)."
+        " Second: the same people by confidence. The confidence-weighted pick has the largest"
+        " tally. A tick marks a right pick and a cross a wrong one."
     ),
     build=build,
     fields=partial(method_fields, preferred=PAPER_METHODS[:3]),

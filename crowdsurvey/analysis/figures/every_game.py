@@ -7,14 +7,14 @@ import numpy as np
 
 from crowdsurvey.analysis.calls import KEY, MARKS, Call, Calls
 from crowdsurvey.analysis.figure import Content, Figure, Table
-from crowdsurvey.analysis.method_choice import chosen_methods, method_fields
+from crowdsurvey.analysis.method_choice import chosen_methods, left_out, method_fields
 from crowdsurvey.analysis.selection import PAPER_METHODS, Selection
 from crowdsurvey.analysis.wording import counted, games_right
 from crowdsurvey.forecasts.charts.canvas import Canvas, Look, shortened
 
 PANEL_GAMES = 20
 """A longer week runs on into another panel."""
-CELL, NAMES = 0.118, 1.3
+CELL, NAMES = 0.114, 1.3
 """In inches: the room for one mark, and for the methods' names."""
 
 
@@ -45,14 +45,14 @@ def build(selection: Selection) -> Content:
         f"Of {counted(len(each), 'game')}, every method shown was right about {right:,}"
         f" and every one wrong about {wrong:,}."
     )
-    return Content([sentence], tables, partial(draw, names, panels))
+    return Content([sentence, *left_out(selection)], tables, partial(draw, names, panels))
 
 
 def draw(
     names: list[str], panels: list[tuple[str, np.ndarray]], canvas: Canvas, look: Look
 ) -> None:
     """One set of axes holds every panel, measured in marks: far quicker than a set for each."""
-    wide = max(8, *(calls.shape[1] for _, calls in panels)) + 1
+    wide = max(8, *(calls.shape[1] for _, calls in panels)) + 1.8
     tall = len(names) + 2.5
     across = max(1, min(len(panels), int((look.width - NAMES) / CELL / wide)))
     down = math.ceil(len(panels) / across)
@@ -74,7 +74,7 @@ def draw(
         axes.plot(x, y, marker, mec=edge, mfc=face, ms=5, mew=1.2, label=label, clip_on=False)
     rows = [block * tall + row for block in range(down) for row in range(len(names))]
     axes.set_yticks(rows, [shortened(name) for name in names] * down, size=7.5)
-    axes.set(xlim=(-0.7, across * wide - 1.3), ylim=(rows[-1] + 0.7, -2.2), xticks=[])
+    axes.set(xlim=(-0.7, across * wide - 2), ylim=(rows[-1] + 0.7, -2.2), xticks=[])
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)
     canvas.legend(loc="outside upper right", ncols=3, fontsize=8.5, handletextpad=0.1)

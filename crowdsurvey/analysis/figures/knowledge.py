@@ -8,7 +8,13 @@ from django import forms
 
 import aggregation
 from crowdsurvey.analysis.figure import Content, Figure, NothingToShow, Table
-from crowdsurvey.analysis.knowledge_groups import Group, People, knowledge_groups, media_experts
+from crowdsurvey.analysis.knowledge_groups import (
+    UNRATED,
+    Group,
+    People,
+    knowledge_groups,
+    media_experts,
+)
 from crowdsurvey.analysis.selection import Selection
 from crowdsurvey.analysis.week_summaries import BINS
 from crowdsurvey.analysis.wording import counted, number
@@ -16,7 +22,7 @@ from crowdsurvey.forecasts.charts.canvas import Axes, Canvas, Look
 from crowdsurvey.survey.crowds import EVERYONE
 from crowdsurvey.survey.models import Confidence
 
-ACCURACY_BINS = 20
+ACCURACY_BINS = 50
 
 
 def fields(selection: Selection) -> dict[str, forms.Field]:
@@ -35,7 +41,9 @@ def build(selection: Selection) -> Content:
     tables += [_distribution(experts, groups), _estimates(groups)]
     answers = counted(int(sum(group.picks.sum() for group in groups)), "answer")
     sentences = [f"This covers the {answers} that the crowd “{crowd}” gave to scored games."]
-    return Content(sentences + _findings(experts, groups), tables, partial(draw, experts, groups))
+    # Those who gave no level are in the tables, but are no level to compare with the others.
+    levels = [group for group in groups if group.name != UNRATED] or groups
+    return Content(sentences + _findings(experts, levels), tables, partial(draw, experts, levels))
 
 
 def _findings(experts: People, groups: list[Group]) -> list[str]:
@@ -59,17 +67,19 @@ def _accuracy(experts: People, groups: list[Group]) -> Table:
         row = [people.name, f"{len(people):,}", f"{people.picks.sum():,.0f}"]
         row += [f"{people.accuracy.mean():.1%}", number(spread, ".1%")]
         if len(experts):
-            evidence = aggregation.log_bayes_factor(experts.accuracy, people.accuracy)
-            row.append("–" if people is experts else number(evidence, ".1f"))
+            for welch in (False, True):
+                log = aggregation.log_bayes_factor(experts.accuracy, people.accuracy, welch=welch)
+                row.append("–" if people is experts else number(log, ".1f"))
         rows.append(row)
     note = "Somebody who returns counts once in each level that they gave themselves."
     if len(experts):
-        columns.append("Log Bayes factor")
+        columns += ["Log Bayes factor", "With Welch's t"]
         note += (
             " The Bayes factor compares a group's mean with the media experts' in a two-sided JZS"
             " t-test (Cauchy scale √2/2; Rouder et al., 2009). Its natural log is above 0 where"
             " the data favour a difference. The test assumes equal variances, which is doubtful"
-            " where experts pick many more games each than participants do."
+            " where experts pick many more games each than participants do. The last column"
+            " allows for that by putting Welch's t in the same formula, an approximation."
         )
     return Table("Accuracy by knowledge", columns, rows, note=note)
 
@@ -99,7 +109,7 @@ def _meta_knowledge(groups: list[Group]) -> Table:
 
 
 def _spread(people: People) -> np.ndarray:
-    """How many people are nearest to each multiple of 5%."""
+    """How many people are nearest to each multiple of 2%."""
     nearest = np.floor(ACCURACY_BINS * people.correct / people.picks + 0.5).astype(int)
     return np.bincount(nearest, minlength=ACCURACY_BINS + 1)
 
@@ -112,7 +122,7 @@ def _distribution(experts: People, groups: list[Group]) -> Table:
         if any(counts)
     ]
     columns = ["Accuracy", *(people.name for people in shown)]
-    return Table("People by accuracy, to the nearest 5%", columns, rows, folded=True)
+    return Table("People by accuracy, to the nearest 2%", columns, rows, folded=True)
 
 
 def _estimates(groups: list[Group]) -> Table:
@@ -159,7 +169,7 @@ def _small(look: Look) -> float:
 def _draw_accuracy(people: People, most: int, axes: Axes, look: Look) -> None:
     colour = look.colours[0 if isinstance(people, Group) else 1]
     centres = np.linspace(0, 100, ACCURACY_BINS + 1)
-    axes.bar(centres, _spread(people), width=4.4, color=colour)
+    axes.bar(centres, _spread(people), width=1.7, color=colour)
     mean = 100 * people.accuracy.mean()
     axes.axvline(mean, color=look.ink, lw=1, ls="--")
     axes.annotate(
@@ -173,7 +183,7 @@ def _draw_accuracy(people: People, most: int, axes: Axes, look: Look) -> None:
     axes.set_title(people.name, weight="bold", size=_small(look) + 0.5)
     top = most if isinstance(people, Group) else _spread(people).max()
     axes.set(xlim=(-3, 103), ylim=(0, 1.05 * top), xticks=[0, 50, 100])
-    axes.locator_params(axis="y", nbins=3, integer=True)
+    axes.locator_params(axis="y", nbins=3, integer=True, min_n_ticks=1)
     axes.xaxis.set_major_formatter("{x:.0f}%")
     axes.set_ylabel("People", size=_small(look))
 
@@ -184,7 +194,7 @@ def _draw_confidence(group: Group, axes: Axes, look: Look) -> None:
     axes.set(xlim=(0.6, 5.4), xticks=Confidence.values)
     axes.set_ylabel("Picks right", size=_small(look))
     axes.yaxis.set_major_formatter("{x:.0f}%")
-    axes.locator_params(axis="y", nbins=4, steps=[1, 2, 5, 10])
+    axes.locator_params(axis="y", nbins=5, steps=[1, 2, 2.5, 5, 10])
     axes.grid(axis="y")
 
 

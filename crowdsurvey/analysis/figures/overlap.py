@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 import aggregation
 from crowdsurvey.analysis.figure import Content, Figure, Table
-from crowdsurvey.analysis.method_choice import chosen_methods, method_fields
+from crowdsurvey.analysis.method_choice import chosen_methods, left_out, method_fields
 from crowdsurvey.analysis.selection import PAPER_METHODS, Record, Selection
 from crowdsurvey.analysis.wording import counted
 from crowdsurvey.forecasts.charts.canvas import Axes, Canvas, Look, shortened
@@ -49,8 +49,8 @@ def build(selection: Selection) -> Content:
     sentences = []
     if len(ranked) > 1 and ranked[0].alike < ranked[-1].alike:
         sentences = [
-            f"No pair is more often both right or both wrong than {ranked[-1]},"
-            f" and none less often than {ranked[0]}."
+            f"Counting the games that both got right or both got wrong, the most alike are"
+            f" {ranked[-1]}, and the least alike {ranked[0]}."
         ]
     rows = [
         [pair.first.name, pair.second.name, *pair.counts.ravel().tolist(), pair.games]
@@ -58,7 +58,7 @@ def build(selection: Selection) -> Content:
     ]
     columns = ["First", "Second", "Both right", "Only first", "Only second", "Neither", "Games"]
     table = Table("Games by who got them right", columns, rows, labels=2)
-    return Content(sentences, [table], partial(draw, records, pairs))
+    return Content(sentences + left_out(selection), [table], partial(draw, records, pairs))
 
 
 def draw(records: list[Record], pairs: list[Pair], canvas: Canvas, look: Look) -> None:
@@ -94,11 +94,13 @@ def _draw_pair(pair: Pair, axes: Axes, look: Look, size: float) -> None:
     axes.set_axis_on()
     axes.spines[:].set_visible(True)
     for (row, column), count in np.ndenumerate(pair.counts):
-        side = 0.8 * np.sqrt(count / max(pair.games, 1))
+        side = 0.74 * np.sqrt(count / max(pair.games, 1))
         colour = look.colours[row] if row == column else look.muted
-        axes.bar(column, side, side, row + 0.1 - side / 2, color=colour)
-        axes.text(column, row - 0.36, f"{count:,}", ha="center", va="center", size=size - 0.5)
-    axes.set(xlim=(-0.55, 1.55), ylim=(1.55, -0.55), aspect="equal")
+        axes.bar(column, side, side, row + 0.12 - side / 2, color=colour)
+        axes.text(column, row - 0.35, f"{count:,}", ha="center", va="center", size=size - 0.5)
+    for divide in (axes.axhline, axes.axvline):
+        divide(0.5, color=look.line, lw=0.8)
+    axes.set(xlim=(-0.5, 1.5), ylim=(1.5, -0.5), aspect="equal")
     axes.set_xticks([0, 1], ["right", "wrong"])
     axes.set_yticks([0, 1], ["right", "wrong"], rotation=90, va="center")
 

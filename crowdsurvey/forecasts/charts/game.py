@@ -8,6 +8,9 @@ import numpy as np
 
 from crowdsurvey.forecasts.breakdowns import Side
 from crowdsurvey.forecasts.charts.canvas import Axes, Canvas, Look, shortened
+from crowdsurvey.forecasts.methods import METHODS
+from crowdsurvey.forecasts.models import Breakdown
+from crowdsurvey.forecasts.verdicts import Verdict, verdict
 from crowdsurvey.seasons.models import Fixture, Season
 
 
@@ -15,10 +18,28 @@ from crowdsurvey.seasons.models import Fixture, Season
 class Game:
     fixture: Fixture
     sides: dict[str, Side]
+    verdicts: dict[str, Verdict]
+    """Of the crowd's methods, by key."""
 
     @classmethod
-    def of(cls, season: Season, fixture: Fixture, sides: list[Side]) -> "Game":
-        return cls(fixture, dict(zip(map(fixture.side, season.outcomes), sides, strict=True)))
+    def of(cls, season: Season, breakdown: Breakdown) -> "Game":
+        fixture = breakdown.fixture
+        sides = dict(zip(map(fixture.side, season.outcomes), breakdown.sides, strict=True))
+        forecasts = fixture.forecasts.filter(forecaster__crowd=breakdown.crowd_id)
+        verdicts = {
+            forecast.forecaster.method: verdict(season, fixture, forecast)
+            for forecast in forecasts.select_related("forecaster__crowd")
+        }
+        return cls(fixture, sides, verdicts)
+
+    def said(self, method: str) -> str:
+        """A method's pick, and whether it was right."""
+        if (found := self.verdicts.get(method)) is None:
+            return f"{METHODS[method].name}: no forecast"
+        if found.pick is None:
+            return f"{found.name}: a tie"
+        mark = "" if found.credit is None else " ✓" if found.credit else " ✗"
+        return f"{found.name}: {shortened(found.pick)}{mark}"
 
 
 Panel = Callable[[Game, Sequence[Axes], Look], None]
@@ -51,6 +72,10 @@ def confidence(game: Game, rows: Sequence[Axes], look: Look) -> None:
 
 
 PANELS: dict[str, Panel] = {"agreement": agreement, "confidence": confidence}
+PANEL_METHODS: dict[str, Panel] = {
+    "surprisingly_popular": agreement,
+    "confidence_weighted": confidence,
+}
 
 
 def draw_panel(panel: Panel, game: Game, canvas: Canvas, look: Look) -> None:
@@ -62,13 +87,17 @@ def draw_games(games: list[Game], canvas: Canvas, look: Look) -> None:
     """Each game under its name and score, with its two panels side by side if there is room."""
     sides = len(games[0].sides)
     down, across = (2, 1) if look.narrow else (1, 2)
-    height = 0.4 + down * (0.45 + sides * (1.1 if len(games) > 1 else 1.6))
+    height = 0.45 + down * (0.7 + sides * (1 if len(games) > 1 else 1.6))
     canvas.set_size_inches(look.width, len(games) * height)
-    for game, block in zip(games, canvas.subfigures(len(games), squeeze=False).flat, strict=True):
+    blocks = canvas.subfigures(len(games), squeeze=False, hspace=0.06)
+    for game, block in zip(games, blocks.flat, strict=True):
         title = f"{game.fixture.week}: {game.fixture}, {game.fixture.result}"
-        block.suptitle(textwrap.fill(title, 11 * int(look.width)), x=0.01, ha="left", size=10.5)
-        for panel, place in zip(PANELS.values(), block.add_gridspec(down, across), strict=True):
-            panel(game, place.subgridspec(sides, 1).subplots(sharex=True, sharey=True), look)
+        title = textwrap.fill(title, int(10 * look.width))
+        block.suptitle(title, x=0.01, ha="left", size=10.5, weight="bold")
+        halves = block.subfigures(down, across, squeeze=False)
+        for (method, panel), half in zip(PANEL_METHODS.items(), halves.flat, strict=True):
+            half.suptitle(game.said(method), x=0.01 * across, ha="left", size=9.5)
+            panel(game, half.subplots(sides, sharex=True, sharey=True), look)
 
 
 def _sides(game: Game, rows: Sequence[Axes], look: Look) -> Iterator[tuple[str, Side, Axes, str]]:
@@ -82,4 +111,4 @@ def _sides(game: Game, rows: Sequence[Axes], look: Look) -> Iterator[tuple[str, 
 
 
 def _caption(axes: Axes, text: str, colour: str) -> None:
-    axes.set_title(text, color=colour, weight="bold", pad=18, fontsize=9)
+    axes.set_title(text, color=colour, weight="bold", pad=17, fontsize=9)

@@ -36,7 +36,7 @@ def page(request: StaffRequest, season: Season, pk: int) -> HttpResponse:
         "scored": scored_outcome(season, fixture) is not None,
         "breakdowns": breakdowns,
         "shown": shown,
-        "sides": shown and Game.of(season, fixture, shown.sides).sides,
+        "sides": [fixture.side(outcome) for outcome in season.outcomes],
         "table": shown and as_table(shown.sides),
         "by_method": {verdict.forecast.forecaster.method: verdict for verdict in relevant},
         "methods": [v for v in relevant if v.forecast.forecaster.kind != Forecaster.Kind.EXPERT],
@@ -48,7 +48,7 @@ def page(request: StaffRequest, season: Season, pk: int) -> HttpResponse:
 @for_members
 def chart(request: StaffRequest, season: Season, pk: int, crowd: str, panel: str) -> HttpResponse:
     breakdown = get_object_or_404(Breakdown, fixture=pk, crowd__season=season, crowd__slug=crowd)
-    game = Game.of(season, breakdown.fixture, breakdown.sides)
+    game = Game.of(season, breakdown)
     name = slugify(f"{game.fixture.week} {game.fixture} {crowd} {panel}")
     if panel == "both":
         return chart_response(request, partial(draw_games, [game]), name)
