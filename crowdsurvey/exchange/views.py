@@ -68,7 +68,8 @@ def upload(request: StaffRequest, season: Season, upload_id: int) -> HttpRespons
         elif isinstance(form, MappingForm) and form.is_valid():
             name, definition = form.cleaned_data["name"], form.mapping.to_json()
             saved.save(season, name, definition, request.user.email)
-            uploads.answer(upload, {"mapping": definition, "mapping_name": name, "shares": None})
+            asked_again = {"shares": None, "week": None}
+            uploads.answer(upload, {"mapping": definition, "mapping_name": name, **asked_again})
         elif form and form.is_valid():
             uploads.answer(upload, form.cleaned_data)
         if not (form and form.errors):

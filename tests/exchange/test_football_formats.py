@@ -1,3 +1,4 @@
+import io
 import json
 from collections import Counter
 from datetime import date, datetime, timedelta
@@ -13,6 +14,7 @@ from crowdsurvey.exchange.formats.rounds import derive_weeks
 from crowdsurvey.forecasts.models import Forecast
 from crowdsurvey.seasons.models import Fixture, Season, Team, Week
 from tests.builders import make_season
+from tests.exchange.samples import games
 
 OPENFOOTBALL, RESULTS = "openfootball_2025-26_en.1.json", "football-data_E0_2025-2026.csv"
 UPCOMING, DOWNLOAD = "football-data_upcoming.csv", "epl-2023-GMTStandardTime.csv"
@@ -172,3 +174,19 @@ def test_a_percentage_under_one_does_not_stop_the_forecasts(nfl, load):
     rows += f"p,{game.week.name},{game.home},{game.away},home,0.5\n"
     load("answers", rows, "--shares=percentages")
     assert game.forecasts.get(forecaster__method="surprisingly_popular").p_home == 1
+
+
+def test_odds_that_cannot_be_read_are_pointed_out(load):
+    header = "Div,Date,HomeTeam,AwayTeam,B365H,B365D,B365A\n"
+    printed = load("fixtures", header + "E0,15/08/2025,Leeds,Fulham,2,#DIV/0!,3")
+    assert "The odds of 1 game cannot be read, first in row 2, column B365D." in printed
+
+
+def test_a_files_ending_is_understood_in_any_letter_case(db, tmp_path):
+    table, commented = tmp_path / "epl-GMTStandardTime.CSV", tmp_path / "en.JSON"
+    table.write_text("Round Number,Date,Home Team,Away Team\n1,13/08/2023 20:00,Leeds,Fulham")
+    call_command("import_fixtures", "s", table, stdout=io.StringIO())
+    assert [kickoff for _, kickoff, *_ in games()] == ["2023-08-13 19:00"]
+    commented.write_text('// Saved by hand\n{"matches": []}')
+    with pytest.raises(CommandError, match=r"not valid JSON.*line 1"):
+        call_command("import_fixtures", "s", commented)

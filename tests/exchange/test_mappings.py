@@ -183,3 +183,19 @@ def test_personal_columns_cannot_be_mapped(nfl, mapped):
     mapping = CODED | {"columns": CODED["columns"] | {"participant": "IPAddress"}}
     with pytest.raises(CommandError, match="No column is named or worded “IPAddress”"):
         mapped(export(WEEK_1, "0,R_a,1,7,80"), mapping)
+
+
+def test_questions_that_name_their_game_may_come_in_any_order(nfl, mapped):
+    games = ["Jets at Bills", "Lions at Bears"]
+    asked = ["How confident", "What % will agree", "Who will win"]
+    questions = [f"{words}: {game}?" for words in asked for game in games]
+    file = export([*questions, f"{questions[-1]} - Display Order"], "0,R_a,7,4,80,30,2,1,1|2")
+    mapped(file.replace("Q7", "Q6_DO"), CODED)
+    assert answers() == [("R_a", "Bills", 5, 80, None), ("R_a", "Lions", 1, 30, None)]
+
+
+def test_someone_missing_from_the_file_of_participants_is_pointed_out(nfl, mapped):
+    printed = mapped(
+        EXAMPLES["trials.csv"], STUDY, participants="participant,week,knowledge\n1,1,5"
+    )
+    assert "lacks 1 row, first “2” in week 1" in printed

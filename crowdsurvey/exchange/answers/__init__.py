@@ -21,7 +21,7 @@ def import_answers(job: Job) -> Summary:
             if stage:
                 stage.write(ballots)
             job.progress("Saving" if stage else "Comparing", done)
-        people = counted(len(file.participants), "participant")
+        people = counted(merger.people, "participant")
         summary.notes.insert(0, f"The file has {counted(merger.ballots, 'ballot')} of {people}.")
         if stage and summary.alters:
             with job.publishing(summary):

@@ -17,7 +17,7 @@ class Merger:
         self._file = file
         self._summary = summary
         self._games = {game.pk: at for at, game in enumerate(file.games)}
-        self.ballots = 0
+        self.ballots = self.people = 0
         self.participant_ids = np.zeros(len(file.participants), dtype=np.int64)
         """The key of each of the file's participants, or 0 for a new one."""
         known = season.participants.exclude(imported_id="").values_list("imported_id", "pk")
@@ -28,6 +28,7 @@ class Merger:
     def changed_ballots(self, answers: Records) -> Records:
         """Count the answers, and give every ballot that they alter in full, in ballot order."""
         self.ballots += int(starts(answers, "participant", "week").sum())
+        self.people += int(starts(answers, "participant").sum())
         stored = self._stored(answers)
         if not len(stored):
             self._summary.added += len(answers)

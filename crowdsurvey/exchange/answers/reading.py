@@ -14,7 +14,7 @@ from crowdsurvey.exchange.mappings.conversion import mapped_table
 from crowdsurvey.exchange.mappings.definition import Mapping
 from crowdsurvey.exchange.mappings.shape import MOST_ROWS
 from crowdsurvey.exchange.matching import PICK_COLUMNS, SeasonIndex, game_key
-from crowdsurvey.exchange.refusals import Faults, Refusal
+from crowdsurvey.exchange.refusals import Faults, Refusal, counted
 from crowdsurvey.exchange.tables import Layout, Table
 from crowdsurvey.seasons.models import Season
 from crowdsurvey.survey.models import share_fields
@@ -23,7 +23,7 @@ MOST_PARTICIPANTS = 1_000_000
 
 
 def layout(season: Season) -> Layout:
-    optional = ("confidence", *share_fields(season), "knowledge")
+    optional = ("confidence", *share_fields(season), "knowledge", "excluded")
     return Layout(("participant", *PICK_COLUMNS), optional, most_rows=MOST_ROWS)
 
 
@@ -76,9 +76,11 @@ class AnswerFile:
             "confidence": scales.confidence,
             **dict.fromkeys(self.shares, share),
             "knowledge": knowledge,
+            "excluded": cells.yes_or_no,
         }
         known = np.zeros((0, 4), dtype=int)
-        for rows, participants, choices, *others in table.batches(parsers):
+        left_out = 0
+        for rows, participants, choices, *others, excluded in table.batches(parsers):
             if len(known) < len(self._choices):
                 known = np.array(list(self._choices))
             records = np.empty(len(rows), self.dtype)
@@ -91,8 +93,14 @@ class AnswerFile:
                 records["expect_home"], records["expect_away"] = np.where(
                     flipped, sides[::-1], sides
                 )
-            self._spool.add(records)
+            if any(excluded):
+                records = records[~np.array(excluded, dtype=bool)]
+                left_out += len(rows) - len(records)
+            if len(records):
+                self._spool.add(records)
         table.faults.refuse_if_any()
+        if left_out:
+            self.notes.append(f"Left out for being excluded: {counted(left_out, 'answer')}.")
         share.ask_if_unclear([table.faults.origin(0, name)[1] for name in self.shares])
         knowledge.ask_if_unclear()
 

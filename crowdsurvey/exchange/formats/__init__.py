@@ -25,7 +25,8 @@ _READERS: dict[Layout, Callable[[Table, Job], Schedule]] = {
 def read_schedule(job: Job) -> Schedule:
     """Recognise the file's format from its content, and read it."""
     with sources.unpacked(job.file) as content:
-        if openfootball.is_json(content):
+        # By name too, so that JSON with something before its first brace is refused as JSON.
+        if openfootball.is_json(content) or job.file_name.casefold().endswith(".json"):
             return openfootball.read(content, job)
         with replace(job, file=content).table(*_READERS) as table:
             return _READERS[table.layout](table, job)

@@ -34,7 +34,7 @@ LAYOUT = Layout(tuple(_REQUIRED), ("Result",), most_rows=10_000)
 def read(table: Table, job: Job) -> Schedule:
     named = [
         _ZONES.get(cells.word_key(part))
-        for part in re.split(r"[-_ (]", re.sub(r"(\.(csv|xlsx|gz))+$", "", job.file_name))
+        for part in re.split(r"[-_ (]", re.sub(r"(?i)(\.(csv|xlsx|gz))+$", "", job.file_name))
     ]
     zone = stated_zone(job, next(filter(None, named), None), "The file's name has no time zone.")
     rows = list(table.rows(_REQUIRED | {"Result": _result}))

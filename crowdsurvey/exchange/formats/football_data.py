@@ -9,7 +9,7 @@ from crowdsurvey.exchange import cells, dates
 from crowdsurvey.exchange.formats.rounds import derive_weeks
 from crowdsurvey.exchange.formats.shape import Game, Schedule, score
 from crowdsurvey.exchange.jobs import Job
-from crowdsurvey.exchange.refusals import BadCell, Question, Refusal, quoted
+from crowdsurvey.exchange.refusals import BadCell, Question, Refusal, counted, quoted
 from crowdsurvey.exchange.tables import Layout, Table
 from crowdsurvey.seasons.clubs import other_spellings
 from crowdsurvey.seasons.models import Fixture
@@ -23,12 +23,12 @@ _BOOKMAKERS = ["Avg", "BbAv", "B365", "PS", "WH", "BW", "IW", "LB", "VC", "GB", 
 _ODDS = [f"{bookmaker}{side}" for bookmaker in _BOOKMAKERS for side in "HDA"]
 
 
-def _price(text: str) -> float | None:
-    """Gaps are written in many ways, and the next bookmaker fills them."""
+def _price(text: str) -> float:
+    """0 if it cannot be read. Gaps are written in many ways, and the next bookmaker fills them."""
     try:
         return cells.number(text, 1.001, 1001)
     except BadCell:
-        return None
+        return 0
 
 
 _REQUIRED: dict[Any, Any] = {"Div": cells.name, "Date": str, "home": cells.name, "away": cells.name}
@@ -42,6 +42,7 @@ def read(table: Table, job: Job) -> Schedule:
     rows = list(table.rows(_REQUIRED | _OPTIONAL))
     order = dates.stated_order(((row, day) for row, _, day, *_ in rows), job.options.date_order)
     divisions: dict[str, list[Game]] = {}
+    unread = []
     for row, division, day, home, away, clock, home_score, away_score, *prices in rows:
         with table.faults.at(row, "Date"):
             kickoff = dates.instant(dates.day_and_time(day, clock, order), LONDON).astimezone(
@@ -49,10 +50,15 @@ def read(table: Table, job: Job) -> Schedule:
             )
             offers = (prices[start : start + 3] for start in range(0, len(prices), 3))
             odds = next(filter(all, offers), [None] * 3)
+            if 0 in prices and odds[0] is None:
+                unread.append(f"row {row}, column {_ODDS[prices.index(0)]}")
             game = Game(row, "", kickoff, home, away, home_score=home_score, away_score=away_score)
             game = replace(game, home_odds=odds[0], draw_odds=odds[1], away_odds=odds[2])
             divisions.setdefault(division, []).append(game)
     table.faults.refuse_if_any()
+    if unread:
+        games_without = counted(len(unread), "game")
+        table.notes.append(f"The odds of {games_without} cannot be read, first in {unread[0]}.")
     stored = (
         list(job.season.fixtures.select_related("week", "home", "away")) if job.season.pk else []
     )

@@ -58,11 +58,8 @@ def _rows(
         yield number, [answer.get(column, "") for column in columns]
     if unpicked:
         source.notes.append(f"Left out for having no pick: {counted(unpicked, 'answer')}.")
-    if levels and levels.unlisted:
-        lacking = counted(len(levels.unlisted), "row")
-        source.notes.append(
-            f"The file of participants lacks {lacking}, so that knowledge is blank."
-        )
+    if levels:
+        source.notes.extend(levels.notes())
     if not picked:
         faults.refuse_if_any()
         raise Refusal(" ".join(["The file has no picks.", *source.notes]))

@@ -8,7 +8,7 @@ from crowdsurvey.exchange import cells, scales
 from crowdsurvey.exchange.jobs import Job
 from crowdsurvey.exchange.mappings.definition import Mapping
 from crowdsurvey.exchange.mappings.shape import MOST_ROWS, Answers, Source
-from crowdsurvey.exchange.refusals import BadCell, Refusal
+from crowdsurvey.exchange.refusals import BadCell, Refusal, counted, quoted
 from crowdsurvey.exchange.tables import Layout, Table, open_table
 
 
@@ -50,7 +50,7 @@ class Levels:
         columns, decode = mapping.participants_file, mapping.decoder("knowledge")
         self._weekly = "week" in columns
         self._levels: dict[tuple[str, str], tuple[int, str]] = {}
-        self.unlisted: set[tuple[str, str]] = set()
+        self._unlisted: dict[tuple[str, str], None] = {}
         with about_second_file(), open_table(file, [_layout(columns)]) as table:
             for number, row in _by_role(table, columns):
                 try:
@@ -81,6 +81,14 @@ class Levels:
     def of(self, answer: dict[str, str]) -> str:
         key = self._key(answer)
         if key not in self._levels:
-            self.unlisted.add(key)
+            self._unlisted[key] = None
             return ""
         return self._levels[key][1]
+
+    def notes(self) -> list[str]:
+        if not self._unlisted:
+            return []
+        name, week = next(iter(self._unlisted))
+        first = f"{quoted(name)} in week {week}" if week else quoted(name)
+        lacking = counted(len(self._unlisted), "row")
+        return [f"The file of participants lacks {lacking}, first {first}: no knowledge is read."]

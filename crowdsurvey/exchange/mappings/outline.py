@@ -122,7 +122,7 @@ def _qualtrics(job: Job, teams: TeamIndex, expected: bool) -> dict[str, Any] | N
             key = phrase if phrase and len(group) == 1 and not named else name
             columns[at] = _column(key, name if named else f"{name}: {text[:80]}", [tallies[at]])
         if phrase and group[0] not in table.positions.values():
-            more = f" and {len(group) - 1} like it" if group[1:] else ""
+            more = f" × {len(group)}" if group[1:] else ""
             label = f"{export.texts[group[0]][:120]}{more}"
             questions.append(_column(phrase, label, [tallies[at] for at in group]))
     in_order = [columns[at] for at in sorted(columns)]

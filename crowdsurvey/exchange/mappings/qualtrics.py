@@ -27,6 +27,8 @@ _PRIVATE = re.compile(
     r"|location(latitude|longitude|accuracy)"
 )
 """Every standard column, new or old, but for the three that `LAYOUT` reads."""
+_DISPLAY_ORDER = re.compile(r"_DO(_\w+)?$")
+"""Ends the name of a column that repeats a question's text, but holds no answers."""
 _LEFT_OUT = {"spam": 8, "preview": 1, "test": 2}
 """The word in a status, and its bit in a numeric one."""
 _NOUNS = {"spam": "spam response", "preview": "preview", "test": "test response"}
@@ -90,7 +92,7 @@ class Export:
         self.names = {
             at: name if uses[name] == 1 else f"{xl_col_to_name(at)} ({name[:40]})"
             for at, name in enumerate(names)
-            if name and at not in hidden
+            if name and at not in hidden and not _DISPLAY_ORDER.search(name)
         }
         """The columns that a mapping may use, by position."""
         self.texts = {at: cells.clean(texts[at]) or names[at] for at in self.names}
@@ -130,4 +132,7 @@ class Export:
 
     def notes(self) -> list[str]:
         counts = ", ".join(counted(count, noun) for noun, count in sorted(self.left_out.items()))
-        return [f"Left out: {counts}."] if counts else []
+        notes = [f"Left out: {counts}."] if counts else []
+        if "Status" not in self._table.positions:
+            notes.append("The file has no column Status, so previews and spam may be in it.")
+        return notes

@@ -69,6 +69,10 @@ class Block:
     by_team: dict[Team, int] = field(default_factory=dict)
     """Expected shares whose questions differ only in the team that they name."""
 
+    @property
+    def teams(self) -> tuple[Team, ...]:
+        return self.named or tuple(self.by_team)
+
 
 class Questions:
     """Where a mapping's columns stand in one export."""
@@ -155,6 +159,8 @@ class Questions:
         named = set(self._wordings[at].game)
         possible = [b for b in self.blocks if not named or not b.named or set(b.named) == named]
         before = [block for block in possible if block.columns["pick"] < at]
+        if not before and named:
+            before = [block for block in possible if block.named][:1]
         if not before:
             raise Refusal(f"Column {self.names[at]} does not follow a pick for its game.")
         return before[-1]

@@ -55,7 +55,8 @@ class _Survey:
         self.notes = export.notes()
         asked: dict[Week, set[frozenset[str]]] = defaultdict(set)
         for label, (row, by_block) in picked.items():
-            known = {at: self._blocks[at].named or teams for at, teams in by_block.items()}
+            known = {at: self._blocks[at].teams or teams for at, teams in by_block.items()}
+            week: Week | None
             if self._week_at is None:
                 week = self._only_week(job.options.week, list(known.values()))
             elif not (week := self._week(label)):
