@@ -115,15 +115,24 @@ def compare(options: argparse.Namespace) -> None:
             print(line)
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+def main(
+    about: str,
+    as_ours: Callable[[argparse.Namespace], None],
+    as_peer: Callable[[Path, int], Columns],
+    repeats: int,
+) -> None:
+    parser = argparse.ArgumentParser(description=about.splitlines()[0])
     parser.add_argument("--peer-python", help="the Python of an environment with crowd-kit")
     parser.add_argument("--people", type=int, default=10_000)
     parser.add_argument("--games", type=int, default=272)
-    parser.add_argument("--repeats", type=int, default=5)
+    parser.add_argument("--repeats", type=int, default=repeats)
     parser.add_argument("--as-peer", type=Path, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if arguments.as_peer:
-        print(json.dumps(time_peer(arguments.as_peer, arguments.repeats)))
+        print(json.dumps(as_peer(arguments.as_peer, arguments.repeats)))
     else:
-        compare(arguments)
+        as_ours(arguments)
+
+
+if __name__ == "__main__":
+    main(__doc__, compare, time_peer, repeats=5)

@@ -6,11 +6,10 @@ crowd-kit runs this same file under its own interpreter, on the same saved answe
 """
 
 import argparse
-import json
 from pathlib import Path
 
 import numpy as np
-from aggregation_speed import Columns, best_time, run_peer
+from aggregation_speed import Columns, best_time, main, run_peer
 
 ITERATIONS = 10
 GAMES_A_WEEK = 16
@@ -62,14 +61,4 @@ def compare(options: argparse.Namespace) -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--peer-python", help="the Python of an environment with crowd-kit")
-    parser.add_argument("--people", type=int, default=10_000)
-    parser.add_argument("--games", type=int, default=272)
-    parser.add_argument("--repeats", type=int, default=3)
-    parser.add_argument("--as-peer", type=Path, help=argparse.SUPPRESS)
-    arguments = parser.parse_args()
-    if arguments.as_peer:
-        print(json.dumps(time_peer(arguments.as_peer, arguments.repeats)))
-    else:
-        compare(arguments)
+    main(__doc__, compare, time_peer, repeats=3)

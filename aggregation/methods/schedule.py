@@ -65,9 +65,8 @@ class Schedule:
         # Read together, so that dates are put on one scale.
         times, ends = intervals(np.concatenate([opening, closing]), duration)
         starts, closed = np.array(times, dtype=np.float64).reshape(2, -1)
-        self._finished: Floats = np.max(
-            [ends[: len(coded)], closed, np.nextafter(starts, np.inf)], axis=0
-        )
+        over = np.maximum(ends[: len(coded)], np.nextafter(starts, np.inf))
+        self._finished: Floats = np.maximum(over, closed)
         first = np.full(len(rounds.labels), np.inf)
         np.minimum.at(first, rounds.codes, starts)
         self._cutoff: Floats = first[rounds.codes]
