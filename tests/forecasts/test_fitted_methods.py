@@ -122,9 +122,7 @@ def test_edits_one_at_a_time_give_what_a_clean_computation_does(db, time_machine
         assert latest[key] == pytest.approx(values, abs=1e-12), key
 
 
-def test_a_correction_reads_no_answer_and_does_not_refit_dawid_skene(
-    db, time_machine, monkeypatch
-):
+def test_a_correction_reads_no_answer_and_does_not_refit_dawid_skene(db, time_machine, monkeypatch):
     def dawid_skene(*columns, **options):
         pytest.fail("It uses no results.")
 
