@@ -9,10 +9,11 @@ PAPER_PAIR = ("surprisingly_popular", "majority")
 
 
 def default_crowd(board: Leaderboard) -> str:
-    """The plan's crowd, else the paper's, else everyone: the first with a scored forecast."""
-    scored = {standing.key[1] for standing in board.standings}
+    """The plan's crowd, else the paper's, else everyone: the first to answer a scored game."""
     planned = [board.registered.plan.crowd.slug] if board.registered else []
-    return next((slug for slug in [*planned, EXTREMELY] if slug in scored), EVERYONE)
+    # The vote of methods is filed under a crowd even when only the benchmarks voted.
+    answered = (slug for slug in [*planned, EXTREMELY] if board.find("majority", slug))
+    return next(answered, EVERYONE)
 
 
 def main_pair(board: Leaderboard, crowd: str) -> list[Standing]:

@@ -62,7 +62,7 @@ def build(selection: Selection) -> Content:
             "It says nothing of how well draws are forecast."
         )
     if min(panel.fit.games for panel in panels) < FEW_GAMES:
-        sentences.append(f"With under {FEW_GAMES} games, a curve mostly shows the model's priors.")
+        sentences.append(f"With under {FEW_GAMES} games, a curve owes much to the priors.")
     return Content(sentences, _tables(panels), partial(draw, panels))
 
 
@@ -160,7 +160,7 @@ def _draw_curve(axes: Axes, panel: Panel, look: Look) -> None:
 def _draw_models(axes: Axes, fit: aggregation.Calibration, look: Look) -> None:
     best = CURVES.index(fit.curve)
     colours = [look.colours[1] if curve == fit.curve else look.muted for curve in CURVES]
-    axes.bar(_INITIALS, fit.models, color=colours)
+    axes.bar(range(len(CURVES)), fit.models, color=colours, tick_label=_INITIALS)
     axes.set(ylim=(0, 1), yticks=[], facecolor="none")
     axes.spines["left"].set_visible(False)
     axes.tick_params(labelsize=7, length=0, pad=2)
