@@ -75,8 +75,11 @@ def chart(request: StaffRequest, season: Season, figure: str) -> HttpResponse:
             raise Http404
         return content.draw
 
+    chosen = [
+        f"{key} {request.GET[key]}" for key in ("crowd", "first", "last") if key in request.GET
+    ]
     try:
-        return prepared_chart_response(request, prepare)
+        return prepared_chart_response(request, prepare, slugify(" ".join([figure, *chosen])))
     except NothingToShow as lack:
         return HttpResponse(str(lack), content_type="text/plain; charset=utf-8", status=404)
     except ValidationError as error:

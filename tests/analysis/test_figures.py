@@ -105,7 +105,7 @@ def test_a_researcher_downloads_a_figure_marked_as_simulated(figure, db):
     svg, pdf = map(researcher.get, downloads(page))
     assert "Simulated data" in svg.text
     assert "<text" not in svg.text
-    assert pdf["Content-Disposition"] == f'attachment; filename="cup-{figure}.pdf"'
+    assert pdf["Content-Disposition"] == f'attachment; filename="cup-{figure}-crowd-all-last-1.pdf"'
     assert b"/FontFile2" in pdf.content
     assert b"/Type3" not in pdf.content
 

@@ -134,7 +134,7 @@ FIGURE = Figure(
     title="Methods among the experts",
     summary="How many games did each method call, and how many media experts did it beat?",
     caption=(
-        "Each grey square is a media expert who picked at least four fifths of the games. Circles"
+        "Any grey square is a media expert who picked at least four fifths of the games. Circles"
         " are methods that draw on the crowd and diamonds are benchmarks, with their games right"
         " and games forecast at the side. A tie shares one game among the tied outcomes."
     ),

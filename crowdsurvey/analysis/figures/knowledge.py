@@ -169,11 +169,12 @@ def _small(look: Look) -> float:
 def _draw_accuracy(people: People, most: int, axes: Axes, look: Look) -> None:
     colour = look.colours[0 if isinstance(people, Group) else 1]
     centres = np.linspace(0, 100, ACCURACY_BINS + 1)
-    axes.bar(centres, _spread(people), width=1.7, color=colour)
+    counts = _spread(people)
+    axes.bar(centres[counts > 0], counts[counts > 0], width=1.7, color=colour)
     mean = 100 * people.accuracy.mean()
     axes.axvline(mean, color=look.ink, lw=1, ls="--")
     axes.annotate(
-        f"n = {len(people):,}\nmean {mean:.1f}%",
+        f"n = {len(people):,}" + ("" if look.narrow else f"\nmean {mean:.1f}%"),
         (0.02 if mean >= 50 else 0.98, 1),
         xycoords="axes fraction",
         ha="left" if mean >= 50 else "right",
@@ -181,7 +182,7 @@ def _draw_accuracy(people: People, most: int, axes: Axes, look: Look) -> None:
         size=_small(look) - 0.5,
     )
     axes.set_title(people.name, weight="bold", size=_small(look) + 0.5)
-    top = most if isinstance(people, Group) else _spread(people).max()
+    top = most if isinstance(people, Group) else counts.max()
     axes.set(xlim=(-3, 103), ylim=(0, 1.05 * top), xticks=[0, 50, 100])
     axes.locator_params(axis="y", nbins=3, integer=True, min_n_ticks=1)
     axes.xaxis.set_major_formatter("{x:.0f}%")
@@ -193,8 +194,8 @@ def _draw_confidence(group: Group, axes: Axes, look: Look) -> None:
     axes.plot(Confidence.values, accuracy, "o-", color=look.colours[0], ms=3.5, clip_on=False)
     axes.set(xlim=(0.6, 5.4), xticks=Confidence.values)
     axes.set_ylabel("Picks right", size=_small(look))
-    axes.yaxis.set_major_formatter("{x:.0f}%")
-    axes.locator_params(axis="y", nbins=5, steps=[1, 2, 2.5, 5, 10])
+    axes.yaxis.set_major_formatter("{x:g}%")
+    axes.locator_params(axis="y", nbins=5, steps=[1, 2, 5, 10])
     axes.grid(axis="y")
 
 
@@ -209,7 +210,7 @@ def _draw_agreement(group: Group, axes: Axes, look: Look) -> None:
     axes.plot(estimates / count, actuals / count, color=look.ink, lw=1.2)
     axes.set_title(f"r = {number(group.correlation, '.2f')}", loc="right", size=_small(look))
     axes.set(xlim=(0, 100), ylim=(0, 100), xticks=[0, 50, 100], yticks=[0, 50, 100])
-    axes.set_ylabel("Actual", size=_small(look))
+    axes.set_ylabel("Actual" if look.narrow else "Actual agreement", size=_small(look))
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_formatter("{x:.0f}" if look.narrow else "{x:.0f}%")
 

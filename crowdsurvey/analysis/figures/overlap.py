@@ -66,23 +66,20 @@ def draw(records: list[Record], pairs: list[Pair], canvas: Canvas, look: Look) -
     width = min(look.width, 1.2 + 1.8 * across)
     canvas.set_size_inches(width, 0.97 * width)
     grid = canvas.subplots(across, across, squeeze=False)
-    size = min(9.5, 3 + 4.5 * width / across)
+    size = min(9.5, 2.8 + 4.2 * width / across)
     for axes in grid.flat:
         axes.set_axis_off()
     for pair in pairs:
         row, column = records.index(pair.first), records.index(pair.second) - 1
         axes = grid[row, column]
         _draw_pair(pair, axes, look, size)
-        axes.tick_params(
-            length=0,
-            labelsize=size - 1,
-            labelbottom=False,
-            labeltop=row == 0,
-            labelleft=row == column,
-        )
+        axes.tick_params(length=0, labelsize=size - 1, labelbottom=False, labelleft=False)
         if row == 0:
+            axes.tick_params(labeltop=True)
             axes.set_title(_name(pair.second), loc="center", size=size, weight="bold")
-        if row == column:
+        if column == across - 1:
+            axes.tick_params(labelright=True)
+            axes.yaxis.set_label_position("right")
             axes.set_ylabel(_name(pair.first), size=size, weight="bold", color=look.ink)
 
 
@@ -111,7 +108,7 @@ FIGURE = Figure(
     summary="Do two methods get the same games right?",
     caption=(
         "A panel for each pair of methods, over the games that both forecast. Its rows are the"
-        " games that the method at the left got right and wrong, and its columns those of the"
+        " games that the method at the side got right and wrong, and its columns those of the"
         " method at the top. A square's area follows its share of the games. A tie counts as"
         " wrong here, so the totals can be lower than the leaderboard's."
     ),

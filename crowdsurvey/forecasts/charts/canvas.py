@@ -39,10 +39,6 @@ class Look:
         return 3.7 if self.narrow else 7.5
 
     @property
-    def paper(self) -> str:
-        return "#1a2124" if self.dark else "#ffffff"
-
-    @property
     def colours(self) -> list[str]:
         return DARK if self.dark else LIGHT
 
@@ -59,9 +55,9 @@ class Look:
         return "#2e383c" if self.dark else "#dfe2de"
 
 
-def shortened(name: str) -> str:
+def shortened(name: str, length: int = 28) -> str:
     """A name that leaves room for the chart. Its table has the whole of it."""
-    return Truncator(name).chars(28)
+    return Truncator(name).chars(length)
 
 
 def to_file(draw: Draw, look: Look, *, simulated: bool, kind: str = "svg") -> bytes:

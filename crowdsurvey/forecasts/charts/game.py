@@ -39,7 +39,7 @@ class Game:
         if found.pick is None:
             return f"{found.name}: a tie"
         mark = "" if found.credit is None else " ✓" if found.credit else " ✗"
-        return f"{found.name}: {shortened(found.pick)}{mark}"
+        return f"{found.name}: {shortened(found.pick, 22)}{mark}"
 
 
 Panel = Callable[[Game, Sequence[Axes], Look], None]
@@ -52,7 +52,7 @@ def agreement(game: Game, rows: Sequence[Axes], look: Look) -> None:
         for word, share, line in lines:
             if share is not None:
                 label = f"{word} {share:.1%}"
-                axes.axvline(100 * share, color=look.ink, ls=line, label=label, clip_on=False)
+                axes.axvline(100 * share, c=look.ink, ls=line, label=label, clip_on=False, zorder=3)
         _caption(axes, f"{name}: picked by {side['picks']:,}", colour)
         if axes.lines:
             tight = {"borderaxespad": 0.2, "borderpad": 0, "handlelength": 1.6, "columnspacing": 1}
@@ -87,7 +87,7 @@ def draw_games(games: list[Game], canvas: Canvas, look: Look) -> None:
     """Each game under its name and score, with its two panels side by side if there is room."""
     sides = len(games[0].sides)
     down, across = (2, 1) if look.narrow else (1, 2)
-    height = 0.45 + down * (0.7 + sides * (1 if len(games) > 1 else 1.6))
+    height = 0.45 + down * (0.7 + sides * (1.05 if len(games) > 1 else 1.6))
     canvas.set_size_inches(look.width, len(games) * height)
     blocks = canvas.subfigures(len(games), squeeze=False, hspace=0.06)
     for game, block in zip(games, blocks.flat, strict=True):
