@@ -3,6 +3,7 @@
 import logging
 from typing import Any
 
+from django.core.exceptions import TooManyFieldsSent
 from django.core.exceptions import ValidationError as DjangoValidationError
 from django.db import IntegrityError
 from rest_framework import exceptions, serializers, views
@@ -48,6 +49,8 @@ def _invalid(detail: Any) -> dict[str, Any]:
 def handle(error: Exception, context: dict[str, Any]) -> Response:
     if isinstance(error, DjangoValidationError):
         error = exceptions.ValidationError(serializers.as_serializer_error(error))
+    elif isinstance(error, TooManyFieldsSent):
+        error = exceptions.ParseError("The query has too many parameters.")
     elif isinstance(error, IntegrityError):
         logger.warning("A write lost a race: %s", error)
         error = Conflict("Another change was made at the same moment. Read it, and try again.")

@@ -51,7 +51,7 @@ class Schema(AutoSchema):
     def get_summary(self) -> str:
         return super().get_description().partition("\n")[0]
 
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         return super().get_description().partition("\n")[2].strip()
 
     def get_override_parameters(self) -> list[Any]:
@@ -72,4 +72,5 @@ class Schema(AutoSchema):
 @cache
 def document() -> dict[str, Any]:
     generator = SchemaGenerator(urlconf="crowdsurvey.api.routes")  # type: ignore[no-untyped-call]
-    return dict(generator.get_schema(public=True))  # type: ignore[no-untyped-call]
+    tags = [{"name": name} for name in dict.fromkeys(SECTIONS.values())]
+    return {**generator.get_schema(public=True), "tags": tags}  # type: ignore[no-untyped-call]

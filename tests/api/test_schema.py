@@ -36,6 +36,8 @@ def test_every_reply_is_as_the_schema_says(transactional_db, role):
         checks.content_type_conformance,
         checks.response_schema_conformance,
     ]
+    # In process, schemathesis does not undo gzip.
+    headers = {"Authorization": f"Bearer {secret}" if secret else "", "Accept-Encoding": "identity"}
     statuses = set()
 
     def exercise(operation, mode):
@@ -55,7 +57,6 @@ def test_every_reply_is_as_the_schema_says(transactional_db, role):
         def run(case):
             # Random ids would only ever meet a 404.
             case.path_parameters = {name: real[name] for name in case.path_parameters or ()}
-            headers = {"Authorization": f"Bearer {secret}" if secret else ""}
             response = case.call(headers=headers)
             case.validate_response(response, checks=promises)
             statuses.add(response.status_code)

@@ -109,6 +109,7 @@ def test_a_bad_address_is_answered_in_json(db):
         ("answers/?cursor=x", "Not a cursor"),
         ("answers/?page_size=5001", "5000"),
         ("answers/?week=1&week=2", "only once"),
+        ("answers/?" + "a=1&" * 10_001, "too many parameters"),
         ("answers/?crowd=few", "extremely, all"),
     ]:
         assert words in program.call("get", path).json()["detail"]

@@ -2,7 +2,7 @@
 
 from typing import Any, cast
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Case, Count, Exists, OuterRef, Q, QuerySet, Subquery, When
 from django.db.models.functions import Coalesce
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -78,7 +78,9 @@ def chosen_ballots(view: SeasonView, via: str = "") -> Q:
         chosen &= Q(**{f"{via}id__in": list(theirs.values_list("pk", flat=True))})
     if crowd := view.query.get("crowd"):
         members = crowds.members(crowd, cast(Week, OuterRef(f"{via}week")))
-        chosen &= Q(Exists(members.filter(pk=OuterRef(f"{via}id"))))
+        member = Exists(members.filter(pk=OuterRef(f"{via}id")))
+        # PostgreSQL turns a bare EXISTS into a join, and then sorts the whole crowd for each page.
+        chosen &= Q(Case(When(member, then=True), default=False))
     return chosen
 
 

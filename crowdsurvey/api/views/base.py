@@ -146,7 +146,7 @@ def find(things: QuerySet[Thing], pk: int) -> Thing:
 
 def check_form(form: BaseForm, given: dict[str, Any], **renamed: str) -> None:
     """Hold a request to the checks of the page that does the same job."""
-    errors = {renamed.get(name, name): list(messages) for name, messages in form.errors.items()}
+    errors = {renamed.get(name, name): list(map(str, texts)) for name, texts in form.errors.items()}
     errors |= {name: ["Does not apply here."] for name in given if name not in form.fields}
     if errors:
         raise exceptions.ValidationError(errors)
