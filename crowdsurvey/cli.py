@@ -5,9 +5,11 @@ import os
 import shutil
 import sys
 import tempfile
+from importlib.metadata import version
 
+import django
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line
+from django.core.management import execute_from_command_line, get_commands, load_command_class
 
 
 def main() -> None:
@@ -24,4 +26,20 @@ def main() -> None:
         import crowdsurvey.settings  # noqa: F401
     except (ImproperlyConfigured, OSError) as error:
         sys.exit(f"Cannot start: {error}")
-    execute_from_command_line(["crowdsurvey", *sys.argv[1:]])
+    if sys.argv[1:] in ([], ["help"], ["--help"], ["-h"]):
+        print(_usage())
+    elif sys.argv[1:] == ["--version"]:
+        print(version("crowdsurvey"))
+    else:
+        execute_from_command_line(["crowdsurvey", *sys.argv[1:]])
+
+
+def _usage() -> str:
+    """Our own commands. Django's list would bury them among its tools for developers."""
+    django.setup()
+    lines = [
+        f"  {name:22}{load_command_class(app, name).help}"
+        for name, app in sorted(get_commands().items())
+        if app.startswith("crowdsurvey.")
+    ]
+    return "\n".join(["Usage: crowdsurvey COMMAND [--help]", "", *lines])

@@ -72,6 +72,7 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django.forms",
+    "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -129,6 +130,23 @@ LOGGING = {
     "loggers": {"django": {"level": "ERROR"}},
 }
 
+# The API
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": ["crowdsurvey.api.authentication.BearerToken"],
+    "DEFAULT_PARSER_CLASSES": ["crowdsurvey.api.parsing.ShallowJSONParser"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "crowdsurvey.api.schema.Schema",
+    "EXCEPTION_HANDLER": "crowdsurvey.api.errors.handle",
+    "NON_FIELD_ERRORS_KEY": "__all__",
+    "URL_FORMAT_OVERRIDE": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "crowdsurvey",
+    "VERSION": "1",
+    "POSTPROCESSING_HOOKS": [],
+}
+
 # Database
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -145,6 +163,9 @@ if real("DATABASE_URL"):
     _database = env.db_url("DATABASE_URL")
     if _database.get("ENGINE") != "django.db.backends.postgresql":
         raise ImproperlyConfigured("DATABASE_URL must start with postgres://, or be unset.")
+    # Prepared statements spare the server from planning the form's few queries again and again.
+    _prepared = {"server_side_binding": True, "prepare_threshold": 5}
+    _database["OPTIONS"] = _prepared | _database.get("OPTIONS", {})
 DATABASES = {"default": {**_database, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}
 
 # Mail

@@ -10,7 +10,17 @@ from tests.builders import make_season, member
 
 FOR_RESEARCHERS = {"dashboard", "weeks", "week", "leaderboard", "week_leaderboard", "race_chart"}
 FOR_RESEARCHERS |= {"game", "game_chart", "preview", "share", "qr_code"}
-FOR_RESEARCHERS |= {"ballots", "crowds", "delete_crowd", "analysis", "exports"}
+FOR_RESEARCHERS |= {
+    "ballots",
+    "crowds",
+    "delete_crowd",
+    "analysis",
+    "exports",
+    "download_export",
+    "plan",
+    "seals",
+}
+FOR_RESEARCHERS |= {"figure", "figure_chart", "report"}
 
 
 def season_urls(patterns, prefix="/"):

@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 import aggregation
 from crowdsurvey.analysis.figure import NothingToShow
 from crowdsurvey.analysis.selection import Selection
-from crowdsurvey.forecasts.inputs import CrowdAnswers
+from crowdsurvey.forecasts.inputs import CrowdAnswers, as_arrays
 from crowdsurvey.forecasts.methods import CROWD_METHODS
 from crowdsurvey.seasons.models import Week
 from crowdsurvey.survey import crowds
-from crowdsurvey.survey.models import Answer, share_fields
+from crowdsurvey.survey.models import Answer
 
 RESAMPLED = ["surprisingly_popular", "majority", "confidence_weighted"]
 SIZES = [1, 2, 3, 5, 7, 10, 15, 25, 50, 100, 200, 500]
@@ -82,23 +82,11 @@ def _pool(selection: Selection, week: Week, random: np.random.Generator) -> Crow
     season, crowd = selection.season, selection.crowd
     ballots = crowds.candidates(crowd, week).order_by("pk").values_list("pk", flat=True)
     drawn = random.permutation(np.fromiter(ballots, np.int64))[:POOL].tolist()
-    columns = ["ballot", "fixture", "pick", "confidence", "seconds", *share_fields(season)]
-    rows = Answer.objects.filter(ballot__in=drawn, fixture__closed=True).order_by(
-        "ballot_id", "fixture_id"
-    )
-    table = np.array(list(rows.values_list(*columns)), dtype=float).reshape(-1, len(columns))
-    ballot, fixture, pick = table.T[:3].astype(np.int64)
-    pick, outcomes = np.searchsorted(season.outcomes, pick), range(season.outcome_count)
-    everyone = CrowdAnswers(outcomes, ballot, fixture, pick, table[:, 3], table[:, 4], table[:, 5:])
-    answers = everyone.of(crowd, week)
+    rows = Answer.objects.filter(ballot__in=drawn, fixture__closed=True)
+    answers = as_arrays(season, rows.order_by("ballot_id", "fixture_id")).of(crowd, week)
     index = {game.pk: place for place, game in enumerate(selection.games)}
     game = np.array([index.get(pk, -1) for pk in answers.fixture.tolist()], dtype=np.int64)
-    return _take(replace(answers, fixture=game), np.flatnonzero(game >= 0))
-
-
-def _take(answers: CrowdAnswers, rows: NDArray[np.int64]) -> CrowdAnswers:
-    columns = {name: value for name, value in vars(answers).items() if name != "outcomes"}
-    return replace(answers, **{name: value[rows] for name, value in columns.items()})
+    return replace(answers, fixture=game).take(np.flatnonzero(game >= 0))
 
 
 def _scores(
@@ -114,7 +102,7 @@ def _scores(
     for answers in weeks:
         rows, draw = aggregation.subcrowds(answers.ballot, size, draws, random)
         # Each draw's copy of a game is a question of its own, so one call serves all the draws.
-        drawn = replace(_take(answers, rows), fixture=draw * games + answers.fixture[rows])
+        drawn = replace(answers.take(rows), fixture=draw * games + answers.fixture[rows])
         for method in RESAMPLED:
             if len(forecasts := CROWD_METHODS[method](drawn)):
                 which, game = np.divmod(forecasts.question, games)

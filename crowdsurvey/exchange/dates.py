@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 from dateutil import parser
 
 from crowdsurvey.exchange.refusals import BadCell, Question, quoted
+from crowdsurvey.seasons.models import YEARS
 
 DAY_FIRST = "day-first"
 MONTH_FIRST = "month-first"
@@ -64,8 +65,8 @@ def moment(text: str, order: str = DAY_FIRST) -> datetime:
         raise BadCell(
             f"{quoted(text)}{reading} is not a full date. Write it as 2026-09-13 16:25."
         ) from None
-    if not 1850 <= value.year <= 2200:
-        raise BadCell(f"{quoted(text)} is not between the years 1850 and 2200.")
+    if value.year not in YEARS:
+        raise BadCell(f"{quoted(text)} is not between the years {YEARS[0]} and {YEARS[-1]}.")
     return value
 
 

@@ -1,5 +1,6 @@
 """Bringing a season's fixtures into line with a list of games, from whatever source."""
 
+from collections import Counter
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
@@ -7,6 +8,7 @@ from datetime import timedelta
 from difflib import SequenceMatcher
 
 from django.core.exceptions import ValidationError
+from django.utils import timezone
 
 from crowdsurvey.exchange import dates
 from crowdsurvey.exchange.formats import Game
@@ -21,6 +23,7 @@ from crowdsurvey.seasons.teams import name_key
 Status = Fixture.Status
 
 MOST_NEW_TEAMS = 500
+LONG_PAST = timedelta(days=7)
 RETURN_LEG = timedelta(days=2)
 """A finished game's teams, the other way round and this far off, are playing another game."""
 _DETAILS = {
@@ -44,6 +47,7 @@ class _Update:
         self.actor = actor
         self.summary = summary
         self.index = SeasonIndex(season)
+        self.now = timezone.now()
         self.new_teams: list[Team] = []
 
     def apply(self, games: Sequence[Game]) -> None:
@@ -59,8 +63,12 @@ class _Update:
         self.listed_weeks = {week for week, _, _ in listed}
         # Games are all matched first, since only a fixture that none claims can have moved.
         matched = [self._match(blank, game) for blank, game in listed.values()]
+        ahead = Counter[int]()
+        for fixture in {**self.index.fixtures, **{k: b for k, (b, _) in listed.items()}}.values():
+            ahead[fixture.week_id] += 1 if fixture.kickoff > self.now else -1
         for fixture, game in matched:
             with faults.at(game.row):
+                self._refuse_slip(fixture, game, ahead[fixture.week_id] >= 0)
                 self._save(fixture, game)
         faults.refuse_if_any()
         for fixture in self.unlisted.values():
@@ -130,14 +138,26 @@ class _Update:
             away_odds=game.home_odds,
         )
 
+    def _refuse_slip(self, fixture: Fixture, game: Game, week_is_ahead: bool) -> None:
+        """A wrong year or month on one row would close its whole week, and nothing reopens."""
+        known = fixture.pk and game.kickoff in (fixture.kickoff, fixture.overruled_kickoff)
+        unplayed = (game.status or _implied_status(game) or Status.SCHEDULED) == Status.SCHEDULED
+        if week_is_ahead and unplayed and not known and game.kickoff < self.now - LONG_PAST:
+            cause = f"It is long past, yet has no result, and would close {fixture.week} for good."
+            raise BadCell(f"{cause} Correct the date, or give its result or status.", "kickoff")
+
     def _save(self, fixture: Fixture, game: Game) -> None:
         before = copy(fixture)
-        fixture.kickoff = game.kickoff
+        if game.kickoff == fixture.overruled_kickoff != fixture.kickoff:
+            self._note(fixture, f"keeps its kick-off, {self._time(fixture)}, as an admin set it.")
+        elif game.kickoff != fixture.kickoff:
+            fixture.kickoff, fixture.overruled_kickoff = game.kickoff, None
         for fields in _DETAILS.values():
             for field in fields:
                 if getattr(game, field) is not None:
                     setattr(fixture, field, getattr(game, field))
-        arrives = fixture.pk is None or fixture.status == Status.POSTPONED
+        returns = fixture.status == Status.POSTPONED and not fixture.result_by_admin
+        arrives = fixture.pk is None or returns
         if arrives and game.status not in (Status.POSTPONED, Status.VOID) and self._move(fixture):
             game = replace(game, status=game.status or _implied_status(game) or Status.SCHEDULED)
         self._set_result(fixture, game)

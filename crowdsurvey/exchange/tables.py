@@ -18,7 +18,8 @@ MOST_COLUMNS = 500
 MOST_TITLE_ROWS = 50
 BATCH_ROWS = 2000
 SEPARATORS = ",;\t|"
-SYNONYMS = {"hometeam": "home", "awayteam": "away"}
+SYNONYMS = {"hometeam": "home", "awayteam": "away", "kickofftime": "time"}
+SYNONYMS |= dict.fromkeys(["matchday", "matchweek", "gameweek"], "week")
 
 Rows = Iterator[tuple[int, list[str]]]
 """Each row's number, as a spreadsheet shows it, and its cells."""

@@ -1,6 +1,5 @@
 from django import forms
 from django.contrib import messages
-from django.core.validators import URLValidator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -20,7 +19,6 @@ class FeedForm(forms.Form):
         label="The file's address",
         max_length=1000,
         assume_scheme="https",
-        validators=[URLValidator(["http", "https"])],
         help_text="A fixture file from nflverse, football-data.co.uk, openfootball or"
         " fixturedownload.com, or a published spreadsheet in our own layout.",
     )

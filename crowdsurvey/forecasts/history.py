@@ -9,8 +9,8 @@ from django.core.cache import cache
 import aggregation
 from aggregation import Forecasts, Source
 from crowdsurvey.forecasts.inputs import Board, keep_only
-from crowdsurvey.forecasts.models import Breakdown
-from crowdsurvey.forecasts.picks import PackedPicks, unpack
+from crowdsurvey.forecasts.models import Breakdown, PackedPicks
+from crowdsurvey.forecasts.picks import unpack
 
 _KEPT_SECONDS = 14 * 24 * 3600
 

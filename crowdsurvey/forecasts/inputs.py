@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from django.db.models import QuerySet
 from numpy.typing import NDArray
 
 import aggregation
@@ -61,17 +62,22 @@ class CrowdAnswers:
             speeder, straight_liner = flags_at_closing(week, self)
             wanted &= ~(speeder & crowd.without_speeders)
             wanted &= ~(straight_liner & crowd.without_straight_liners)
-        keep = np.flatnonzero(wanted)
-        columns = {name: value[keep] for name, value in vars(self).items() if name != "outcomes"}
+        return self.take(np.flatnonzero(wanted))
+
+    def take(self, rows: NDArray[np.int64]) -> "CrowdAnswers":
+        columns = {name: value[rows] for name, value in vars(self).items() if name != "outcomes"}
         return replace(self, **columns)
 
 
 def closed_answers(season: Season, week: Week) -> CrowdAnswers:
     """Every answer to the week's closed fixtures. Methods get only the part `of` a crowd."""
-    columns = ["ballot", "fixture", "pick", "confidence", "seconds", *share_fields(season)]
     closed = list(week.fixtures.filter(closed=True).values_list("pk", flat=True))
-    rows = Answer.objects.filter(fixture__in=closed).values_list(*columns)
-    table = np.array(list(rows), dtype=float).reshape(-1, len(columns))
+    return as_arrays(season, Answer.objects.filter(fixture__in=closed))
+
+
+def as_arrays(season: Season, answers: QuerySet[Answer]) -> CrowdAnswers:
+    columns = ["ballot", "fixture", "pick", "confidence", "seconds", *share_fields(season)]
+    table = np.array(list(answers.values_list(*columns)), dtype=float).reshape(-1, len(columns))
     return CrowdAnswers(
         outcomes=range(season.outcome_count),
         ballot=table[:, 0].astype(np.int64),

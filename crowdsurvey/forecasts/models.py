@@ -84,3 +84,15 @@ class Plan(models.Model):
 
     def __str__(self) -> str:
         return f"{self.method} against {self.rival}, on the crowd {self.crowd.slug}"
+
+
+class PackedPicks(models.Model):
+    """The picks that count in a closed fixture. Made again whenever its week is aggregated."""
+
+    fixture = models.OneToOneField(Fixture, models.CASCADE, related_name="+")
+    data = models.BinaryField(
+        help_text="Each participant id and pick as one number; the gaps between them, deflated."
+    )
+
+    def __str__(self) -> str:
+        return f"the picks in {self.fixture}"

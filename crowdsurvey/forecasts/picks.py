@@ -4,26 +4,14 @@ import zlib
 from collections.abc import Sequence
 
 import numpy as np
-from django.db import models
 from numpy.typing import NDArray
 
-from crowdsurvey.seasons.models import Fixture, Week
+from crowdsurvey.forecasts.models import PackedPicks
+from crowdsurvey.seasons.models import Week
 from crowdsurvey.survey.models import Ballot
 
 _STORED = np.dtype("<i8")
 _PICK_BITS = 2
-
-
-class PackedPicks(models.Model):
-    """The picks that count in a closed fixture. Made again whenever its week is aggregated."""
-
-    fixture = models.OneToOneField(Fixture, models.CASCADE, related_name="+")
-    data = models.BinaryField(
-        help_text="Each participant id and pick as one number; the gaps between them, deflated."
-    )
-
-    def __str__(self) -> str:
-        return f"the picks in {self.fixture}"
 
 
 def pack(

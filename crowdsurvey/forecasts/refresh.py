@@ -21,8 +21,14 @@ from crowdsurvey.forecasts.inputs import (
     probability_fields,
 )
 from crowdsurvey.forecasts.methods import CROWD_METHODS, FITTED_METHODS, METHODS, SEASON_METHODS
-from crowdsurvey.forecasts.models import PROBABILITY_FIELDS, Breakdown, Forecast, Forecaster
-from crowdsurvey.forecasts.picks import PackedPicks, pack
+from crowdsurvey.forecasts.models import (
+    PROBABILITY_FIELDS,
+    Breakdown,
+    Forecast,
+    Forecaster,
+    PackedPicks,
+)
+from crowdsurvey.forecasts.picks import pack
 from crowdsurvey.forecasts.quality import find_flags, store_flags
 from crowdsurvey.seasons.locks import season_lock
 from crowdsurvey.seasons.models import Season

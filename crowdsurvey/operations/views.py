@@ -26,10 +26,7 @@ def dashboard(request: StaffRequest, season: Season) -> HttpResponse:
         "season": season,
         "games": len(timetable.fixtures),
         "week": week,
-        "deadline": week
-        and min(
-            (g.closes_at for g in timetable.open_games(week, now) if g.closes_at), default=None
-        ),
+        "deadline": week and timetable.next_closing(week, now),
         "services": services,
         "problems": list(attention.problems(season)),
         "failing": [each for each in services if each.working is False and each.name != "Feed"],

@@ -24,6 +24,7 @@ def everything_about(participant: Participant) -> dict[str, Any]:
         "study": participant.season.name,
         **model_to_dict(participant, exclude=_LINKS),
         "contact": contact and model_to_dict(contact, exclude=_LINKS),
+        "api_tokens": list(participant.tokens.values_list("name", flat=True)),
         "ballots": [
             {
                 "week": ballot.week.key,

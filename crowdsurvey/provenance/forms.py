@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 
-from crowdsurvey.forecasts.methods import CROWD_METHODS, METHODS
+from crowdsurvey.forecasts.methods import METHODS
 from crowdsurvey.forecasts.models import Plan
 from crowdsurvey.seasons.models import Season
 
@@ -25,9 +25,7 @@ class PlanForm(forms.ModelForm):
     def __init__(self, season: Season, data: Any) -> None:
         super().__init__(data)
         fields: dict[str, Any] = self.fields
-        on_any_crowd = {
-            k: m for k, m in METHODS.items() if k in CROWD_METHODS or k == "calibrated_crowd"
-        }
+        on_any_crowd = {k: m for k, m in METHODS.items() if m.every_crowd}
         fields["method"].choices = [(key, method.name) for key, method in on_any_crowd.items()]
         fields["rival"].choices = [(key, method.name) for key, method in METHODS.items()]
         fields["crowd"].queryset, fields["crowd"].empty_label = season.crowds.all(), None

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from datetime import datetime
 
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.db.models import Model, RestrictedError
 from django.forms import ModelForm
 
@@ -54,7 +55,11 @@ def add_fixture(season: Season, form: NewFixtureForm, actor: str) -> None:
 def edit_fixture(season: Season, form: EditFixtureForm, actor: str) -> None:
     fixture, week = form.instance, form.cleaned_data.get("move_to")
     if week is None:
-        save_form(season, form, actor)
+        with transaction.atomic():
+            save_form(season, form, actor)
+            if "kickoff" in form.changed_data:
+                first_time = Fixture.objects.filter(pk=fixture.pk, overruled_kickoff=None)
+                first_time.update(overruled_kickoff=form.initial["kickoff"])
         return
     with changing(season):
         Fixture.objects.filter(pk=fixture.pk).update(

@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.core.validators import MinValueValidator
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import F, Q
 from django.template.loader import render_to_string
@@ -14,6 +14,9 @@ from django.utils import timezone
 from django.utils.translation import gettext, gettext_lazy
 
 from crowdsurvey.seasons.leagues import LEAGUES, League
+
+YEARS = range(1850, 2201)
+_HEADCOUNT = [MinValueValidator(1), MaxValueValidator(10_000_000)]
 
 
 def new_revision() -> int:
@@ -29,6 +32,11 @@ def new_code() -> str:
 def validate_time_zone(name: str) -> None:
     if name not in available_timezones():
         raise ValidationError(f"“{name}” is not a time zone. Use a name such as Europe/London.")
+
+
+def validate_year(moment: datetime) -> None:
+    if moment.year not in YEARS:
+        raise ValidationError(f"Give a year from {YEARS[0]} to {YEARS[-1]}.")
 
 
 class Outcome(models.IntegerChoices):
@@ -55,7 +63,9 @@ class Season(models.Model):
         RELAXED = "relaxed", "Relaxed: answers can be changed until closing"
 
     name = models.CharField(max_length=100)
-    slug = models.SlugField("short name", unique=True)
+    slug = models.SlugField(
+        "short name", unique=True, error_messages={"unique": "Another season has this short name."}
+    )
     league = models.CharField(
         max_length=20,
         choices=[(key, league.name) for key, league in LEAGUES.items()],
@@ -70,9 +80,11 @@ class Season(models.Model):
     way_in = models.CharField(max_length=8, choices=WayIn, default=WayIn.LINK)
     invited_only = models.BooleanField("only people whom you invite", default=False)
     completion = models.CharField("completion code or link", max_length=500, blank=True)
-    weekly_quota = models.PositiveIntegerField(null=True, blank=True)
+    weekly_quota = models.PositiveIntegerField(null=True, blank=True, validators=_HEADCOUNT)
     fresh_people = models.BooleanField("fresh people each week", default=False)
-    hourly_limit = models.PositiveIntegerField("new people an hour from one address", default=1000)
+    hourly_limit = models.PositiveIntegerField(
+        "new people an hour from one address", default=1000, validators=_HEADCOUNT
+    )
     public_standings = models.BooleanField("a public standings page", default=False)
     quiz = models.JSONField(default=list, blank=True)
     setting_up = models.BooleanField(default=False, help_text="The guided set-up is unfinished.")
@@ -164,8 +176,8 @@ class Team(models.Model):
 class Week(models.Model):
     season = models.ForeignKey(Season, models.CASCADE, related_name="weeks")
     name = models.CharField(max_length=50, help_text="A number, or a name such as Final.")
-    chosen_opening = models.DateTimeField(null=True, blank=True)
-    chosen_closing = models.DateTimeField(null=True, blank=True)
+    chosen_opening = models.DateTimeField(null=True, blank=True, validators=[validate_year])
+    chosen_closing = models.DateTimeField(null=True, blank=True, validators=[validate_year])
     completion = models.CharField("completion code or link", max_length=500, blank=True)
     # `schedule` derives these three. A week without fixtures has no times.
     position = models.PositiveIntegerField(default=0)
@@ -223,7 +235,10 @@ class Fixture(models.Model):
     week = models.ForeignKey(Week, models.CASCADE, related_name="fixtures")
     home = models.ForeignKey(Team, models.RESTRICT, related_name="+")
     away = models.ForeignKey(Team, models.RESTRICT, related_name="+")
-    kickoff = models.DateTimeField("kick-off")
+    kickoff = models.DateTimeField("kick-off", validators=[validate_year])
+    overruled_kickoff = models.DateTimeField(
+        null=True, blank=True, help_text="What an admin moved it from, which no feed may restore."
+    )
     neutral = models.BooleanField("neutral ground", default=False)
     status = models.CharField(max_length=9, choices=Status, default=Status.SCHEDULED)
     home_score = models.PositiveSmallIntegerField(null=True, blank=True)

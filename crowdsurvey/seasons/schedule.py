@@ -52,11 +52,13 @@ def _derive_times(season: Season) -> None:
     weeks.sort(key=lambda week: (not week.fixtures.all(), _kickoffs(week), week.pk))
     previous_end = season.created_at
     for week in weeks:
-        week.opens_at = week.closes_at = None
+        opened_at, week.opens_at, week.closes_at = week.opens_at, None, None
         if week.fixtures.all():
             closings = _derive_closings(season, week)
             week.closes_at = max(closings)
             natural = min(previous_end, min(closings) - SHORTEST_OPENING)
+            if opened_at and opened_at < natural and week.ballots.exists():
+                natural = opened_at  # People are already answering.
             week.opens_at = week.chosen_opening or natural
             previous_end = _kickoffs(week)[-1] + season.rules.game_length
     if all(week.name.isdecimal() for week in weeks):

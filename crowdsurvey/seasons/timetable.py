@@ -24,7 +24,12 @@ class Timetable:
         return [fixture for fixture in self.games[week.pk] if fixture.is_open(now)]
 
     def open_weeks(self, now: datetime) -> list[Week]:
-        return [week for week in self.weeks.values() if self.open_games(week, now)]
+        """The most urgent first."""
+        weeks = [week for week in self.weeks.values() if self.open_games(week, now)]
+        return sorted(weeks, key=lambda week: self.next_closing(week, now) or now)
+
+    def next_closing(self, week: Week, now: datetime) -> datetime | None:
+        return min((g.closes_at for g in self.open_games(week, now) if g.closes_at), default=None)
 
     def first_closing(self, week: Week) -> datetime | None:
         """The deadline for answering the whole week."""

@@ -54,9 +54,10 @@ def record_consent(participant: Participant) -> None:
 
 
 def record_demographics(season: Season, participant: Participant, given: Mapping[str, str]) -> None:
+    """Only before their first ballot, so that no crowd of a past week can change."""
     details = {name: given[name] for name in ("age_range", "gender")}
     if season.ask_demographics and any(details.values()):
-        Participant.objects.filter(pk=participant.pk).update(**details)
+        Participant.objects.filter(pk=participant.pk, ballots=None).update(**details)
 
 
 def shuffled(fixtures: list[Fixture]) -> list[int]:

@@ -109,7 +109,7 @@ class Ballot(models.Model):
     """One participant's form for one week."""
 
     participant = models.ForeignKey(Participant, models.CASCADE, related_name="ballots")
-    week = models.ForeignKey(Week, models.RESTRICT, related_name="ballots")
+    week = models.ForeignKey(Week, models.RESTRICT, related_name="ballots", db_index=False)
     knowledge = models.PositiveSmallIntegerField(choices=Knowledge, null=True, blank=True)
     order = models.JSONField(default=list, help_text="Fixture ids, in the order of asking.")
     started_at = models.DateTimeField(null=True, blank=True)
@@ -135,7 +135,8 @@ class Ballot(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["staged_by"], condition=Q(staged_by__isnull=False), name="staged")
+            models.Index(fields=["staged_by"], condition=Q(staged_by__isnull=False), name="staged"),
+            models.Index(fields=["week", "id"], name="ballots_in_order"),
         ]
         constraints = [
             models.UniqueConstraint(
@@ -158,7 +159,7 @@ class Answer(models.Model):
     """Reach answers through `Ballot.objects`, which leaves out an unfinished import's."""
 
     ballot = models.ForeignKey(Ballot, models.CASCADE, related_name="answers", db_index=False)
-    fixture = models.ForeignKey(Fixture, models.RESTRICT, related_name="answers")
+    fixture = models.ForeignKey(Fixture, models.RESTRICT, related_name="answers", db_index=False)
     pick = models.PositiveSmallIntegerField(choices=Outcome)
     confidence = models.PositiveSmallIntegerField(choices=Confidence, null=True, blank=True)
     # Percentages: `agreement` with two outcomes, the three expected shares with three.
@@ -172,6 +173,7 @@ class Answer(models.Model):
     )
 
     class Meta:
+        indexes = [models.Index(fields=["fixture", "id"], name="answers_in_order")]
         constraints = [
             models.UniqueConstraint(fields=["ballot", "fixture"], name="one_answer_a_fixture")
         ]

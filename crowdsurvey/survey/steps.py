@@ -113,7 +113,8 @@ class Steps:
     def done(self, week: Week, answered: int, asked: int) -> HttpResponse:
         """Shown only once the last answer is committed, so nobody leaves before it is."""
         season, now = self.timetable.season, timezone.now()
-        later = [each for each in self.timetable.open_weeks(now) if each.position > week.position]
+        open_weeks = self.timetable.open_weeks(now)
+        later = open_weeks[open_weeks.index(week) + 1 :] if week in open_weeks else open_weeks
         return self.page(
             "done",
             week=week,

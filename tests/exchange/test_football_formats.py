@@ -190,3 +190,23 @@ def test_a_files_ending_is_understood_in_any_letter_case(db, tmp_path):
     commented.write_text('// Saved by hand\n{"matches": []}')
     with pytest.raises(CommandError, match=r"not valid JSON.*line 1"):
         call_command("import_fixtures", "s", commented)
+
+
+@pytest.mark.parametrize(
+    ("columns", "cells"),
+    [
+        ("Date,Time", "13/09/2041,15:30"),
+        ("Date,Kick-off", "2041-09-13 00:00:00,3:30 PM"),
+        ("Kickoff,Time", "2041-09-13,15:30:00"),
+        ("Kickoff,Date", "2041-09-13 15:30,Friday"),
+    ],
+)
+def test_a_spreadsheets_day_and_time_may_stand_in_two_columns(load, columns, cells):
+    load("fixtures", f"Matchday,{columns},Home Team,Away Team\n1,{cells},Metz,Lens\n")
+    assert utc(Fixture.objects.get()) == "2041-09-13 14:30"
+
+
+def test_one_wrong_year_in_a_file_cannot_close_its_week(load):
+    rows = "week,kickoff,home,away\n1,2041-01-05,Metz,Lens\n1,2021-01-05,Lyon,Nice\n"
+    with pytest.raises(CommandError, match="Row 3, column kickoff: It is long past"):
+        load("fixtures", rows)

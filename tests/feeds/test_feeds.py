@@ -140,3 +140,21 @@ def test_which_addresses_are_private():
     public = "11.1.2.3 2600::1 ::ffff:11.1.2.3 64:ff9b::b01:203"
     everything = f"{private} {public}".split()
     assert [text for text in everything if download.is_public(ip_address(text))] == public.split()
+
+
+def test_an_admins_kickoff_stays_until_the_feed_has_news(connected, admin, web, later):
+    url = f"/seasons/cup/games/{connected.fixtures.last().pk}/edit/"
+    admin.post(url, {"kickoff": "2031-03-08T11:00"})
+    later()
+    assert connected.fixtures.last().kickoff.hour == 11
+    web.files["/games.csv"] = HEADER + COMING.format("12:30")
+    later()
+    assert connected.fixtures.last().kickoff.hour == 12
+
+
+def test_a_game_that_an_admin_moved_is_still_asked_while_the_feed_lags(connected, admin, later):
+    week = connected.weeks.create(name="3")
+    url = f"/seasons/cup/games/{connected.fixtures.last().pk}/edit/"
+    admin.post(url, {"kickoff": "2031-03-15T15:00", "move_to": week.pk})
+    later()
+    assert [game.status for game in connected.fixtures.all()] == ["final", "postponed", "scheduled"]

@@ -106,7 +106,7 @@ def test_a_games_page_shows_the_observed_and_expected_shares(played, admin):
     assert table["Expected 90–100% to agree"] == [2, 0]
     assert table["Confidence tally"] == [6, 3]
     assert "Expected 86.7%" in admin.get(f"{url}extremely/agreement.svg").text
-    assert "Tally 6" in admin.get(f"{url}extremely/confidence.svg?dark&narrow").text
+    assert "tally 6" in admin.get(f"{url}extremely/confidence.svg?dark&narrow").text
 
 
 def test_three_outcomes_run_from_the_form_to_the_leaderboard(admin, time_machine):

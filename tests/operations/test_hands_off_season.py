@@ -4,6 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 from django.test import Client
 
+from crowdsurvey.forecasts.methods import CROWD_METHODS
 from crowdsurvey.seasons.models import Season
 from tests.builders import AWAY, HOME, Person, enter_result, sweep
 
@@ -98,7 +99,7 @@ def test_a_season_runs_by_itself(time_machine, django_user_model, db, web, smtp)
     shown = {
         s.forecaster.method: (s.scores.correct, s.scores.games)
         for s in page.context["board"].standings
-        if s.source == "Everyone"
+        if s.source == "Everyone" and s.forecaster.method in CROWD_METHODS
     }
     assert shown == {
         "majority": (3, 4),

@@ -87,3 +87,19 @@ def test_the_number_of_outcomes_is_fixed_once_people_have_picked(played, admin):
     shown = {field.name: field.value() for field in form if field.value() is not None}
     admin.post("/seasons/cup/settings/protocol/", shown | {"outcome_count": 3, "closing": "game"})
     assert Season.objects.values_list("closing", "outcome_count").get() == ("game", 2)
+
+
+def test_a_kickoff_in_the_past_closes_an_open_week_only_when_confirmed(admin):
+    season = make_season()
+    url = f"{season.weeks.get().get_absolute_url()}add-game/"
+    game = {"home_name": "Metz", "away_name": "Lens", "kickoff": "2020-01-05T20:00"}
+    assert "Week 1 would close now, for good" in admin.post(url, game).text
+    assert season.weeks.get().state == "open"
+    admin.post(url, game | {"closes_week": "on"})
+    assert season.weeks.get().state == "closed"
+
+
+@pytest.mark.parametrize("kickoff", ["9999-12-31T23:59", "0027-01-17T20:00"])
+def test_an_impossible_year_is_refused(admin, kickoff):
+    url = f"/seasons/cup/games/{make_season().fixtures.first().pk}/edit/"
+    assert "Give a year from" in admin.post(url, {"kickoff": kickoff, "closes_week": "on"}).text

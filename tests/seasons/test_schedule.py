@@ -67,3 +67,22 @@ def test_named_weeks_are_in_the_order_of_play():
         season.weeks.filter(name="1").update(name="Semi-finals")
         season.weeks.filter(name="2").update(name="Final")
     assert [week.name for week in season.weeks.all()] == ["Semi-finals", "Final"]
+
+
+def test_rescheduling_an_old_game_does_not_shut_a_week_that_people_are_answering(time_machine):
+    season = make_season(weeks=2)
+    time_machine.move_to(season.weeks.last().opens_at)
+    person = Person(season).begin()
+    with changing(season):
+        late = season.weeks.first().fixtures.last()
+        Fixture.objects.filter(pk=late.pk).update(kickoff=late.kickoff + 90 * DAY)
+    assert person.answer().status_code == 200
+
+
+def test_of_two_open_weeks_the_more_urgent_is_asked_first(time_machine):
+    season = make_season(weeks=2, closing="game")
+    first, second = season.weeks.all()
+    with changing(season):
+        first.fixtures.filter(pk=first.fixtures.last().pk).update(kickoff=second.closes_at + DAY)
+    time_machine.move_to(second.closes_at - DAY)
+    assert "Week 2" in Person(season).page.text

@@ -171,3 +171,11 @@ def test_names_and_consent_text_stay_text(db):
     person = Person(season)
     assert "&lt;script&gt;consent" in person.page.text
     assert "<script>team" not in person.begin().page.text
+
+
+def test_age_and_gender_cannot_be_changed_after_the_first_ballot(season):
+    person = Person(season)
+    about = person.send()
+    person.send(knowledge=3, gender="man")
+    person.send(about, knowledge=3, gender="woman")
+    assert Participant.objects.get().gender == "man"

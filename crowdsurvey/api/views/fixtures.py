@@ -40,6 +40,9 @@ class FixtureQuery(PageQuery):
 
 class FixtureDetails(Input):
     kickoff = Instant()
+    closes_week = serializers.BooleanField(
+        required=False, help_text="Confirms a kick-off in the past, which closes open games."
+    )
     neutral = serializers.BooleanField(required=False)
     home_odds = serializers.FloatField(required=False, allow_null=True, help_text="Decimal.")
     draw_odds = serializers.FloatField(required=False, allow_null=True)

@@ -18,7 +18,9 @@ from crowdsurvey.exchange.tables import Layout, Table
 __all__ = ["Game", "Schedule", "read_schedule"]
 
 _READERS: dict[Layout, Callable[[Table, Job], Schedule]] = {
-    each.LAYOUT: each.read for each in (native, nflverse, football_data, fixturedownload)
+    native.LAYOUT: native.read,
+    native.WITH_DATES: native.read,
+    **{each.LAYOUT: each.read for each in (nflverse, football_data, fixturedownload)},
 }
 
 

@@ -1,5 +1,6 @@
 """Our own layout of fixtures."""
 
+import re
 from functools import partial
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -36,20 +37,36 @@ _OPTIONAL: dict[Any, Any] = {
     "draw_odds": _odds,
     "away_odds": _odds,
 }
-LAYOUT = Layout(tuple(_REQUIRED), tuple(_OPTIONAL), most_rows=10_000)
+_WHEN: dict[Any, Any] = dict.fromkeys(["kickoff", "date", "time"], str)
+LAYOUT = Layout(tuple(_REQUIRED), (*_OPTIONAL, "date", "time"), most_rows=10_000)
+WITH_DATES = Layout(("week", "date", "home", "away"), (*_OPTIONAL, "time"), most_rows=10_000)
+"""Spreadsheets often keep the day and the time in two columns."""
+_CLOCK = re.compile(r"\d\d?([:.h]\d\d){0,2} ?([ap]m)?( [A-Z]+)?", re.IGNORECASE)
 
 
 def read(table: Table, job: Job) -> Schedule:
     table.note_unread_columns()
-    parsers = _REQUIRED | _OPTIONAL
+    parsers = _REQUIRED | _OPTIONAL | _WHEN
     rows = {row: dict(zip(parsers, values, strict=True)) for row, *values in table.rows(parsers)}
-    kickoffs = {row: values.pop("kickoff") for row, values in rows.items()}
-    order = job.options.date_order or dates.date_order(kickoffs.items(), "kickoff")
+    starts = {row: _day_and_clock(*map(values.pop, _WHEN)) for row, values in rows.items()}
+    column = table.layout.required[1]
+    days = ((row, day) for row, (day, _) in starts.items())
+    order = job.options.date_order or dates.date_order(days, column)
     games = []
     for row, values in rows.items():
-        with table.faults.at(row, "kickoff"):
-            kickoff = dates.moment(kickoffs[row], order)
+        with table.faults.at(row, column):
+            kickoff = dates.day_and_time(*starts[row], order)
             if job.options.time_zone:
                 kickoff = dates.instant(kickoff, ZoneInfo(job.options.time_zone))
             games.append(Game(row, kickoff=kickoff, **values))
     return Schedule(games, notes=table.notes)
+
+
+def _day_and_clock(
+    kickoff: str | None, date: str | None, time: str | None
+) -> tuple[str, str | None]:
+    if kickoff and date and _CLOCK.fullmatch(kickoff):
+        return date, kickoff
+    day = kickoff or date or ""
+    # A time of its own outranks the time column, unless it is only a spreadsheet's midnight.
+    return day, None if re.search(r"\d:\d\d", day.removesuffix(" 00:00:00")) else time

@@ -59,6 +59,13 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "outline",
+                    models.JSONField(
+                        default=dict,
+                        help_text="What the columns hold, for making a mapping. Goes with the bytes.",
+                    ),
+                ),
+                (
                     "season",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
@@ -82,6 +89,10 @@ class Migration(migrations.Migration):
                 ),
                 ("content", models.BinaryField()),
                 (
+                    "second",
+                    models.BooleanField(default=False, help_text="Of the file of participants."),
+                ),
+                (
                     "upload",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
@@ -92,6 +103,35 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["pk"],
+            },
+        ),
+        migrations.CreateModel(
+            name="SavedMapping",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=60)),
+                ("definition", models.JSONField()),
+                (
+                    "season",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="mappings",
+                        to="seasons.season",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["name"],
+                "constraints": [
+                    models.UniqueConstraint(
+                        models.F("season"), models.F("name"), name="one_mapping_per_name"
+                    )
+                ],
             },
         ),
     ]

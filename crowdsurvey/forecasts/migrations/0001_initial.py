@@ -91,6 +91,31 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="PackedPicks",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "data",
+                    models.BinaryField(
+                        help_text="Each participant id and pick as one number; the gaps between them, deflated."
+                    ),
+                ),
+                (
+                    "fixture",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="seasons.fixture",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Plan",
             fields=[
                 (

@@ -62,6 +62,10 @@ class ResultForm(forms.Form):
 
 
 class FixtureForm(forms.ModelForm):
+    closes_week = forms.BooleanField(
+        label="Yes, it has already kicked off", required=False, widget=forms.HiddenInput
+    )
+
     class Meta:
         model = Fixture
         fields = ["kickoff", "neutral", *ODDS]
@@ -79,6 +83,15 @@ class FixtureForm(forms.ModelForm):
         given = {name: self.cleaned_data.get(name) for name in ODDS if name in self.fields}
         if any(given.values()) and not all(given.values()) and not self.errors:
             self.add_error("home_odds", "Give the odds of every outcome, or of none.")
+        kickoff = self.cleaned_data.get("kickoff")
+        week = self.cleaned_data.get("move_to") or self.instance.week
+        past = kickoff and "kickoff" in self.changed_data and kickoff <= timezone.now()
+        if past and week.fixtures.filter(closed=False).exists():
+            self.fields["closes_week"].widget = forms.CheckboxInput()
+            if not self.cleaned_data["closes_week"]:
+                what = week if self.season.closing == Season.Closing.WEEK else "the game"
+                cause = f"That is in the past, so {what} would close now, for good."
+                self.add_error("kickoff", f"{cause} Check the date, or confirm it.")
 
 
 class NewFixtureForm(FixtureForm):
@@ -130,7 +143,10 @@ class EditFixtureForm(FixtureForm):
 
     def __init__(self, fixture: Fixture, data: Any) -> None:
         super().__init__(fixture.week.season, data, instance=fixture)
-        self.fields["move_to"].queryset = self.season.weeks.exclude(pk=fixture.week_id)  # type: ignore[attr-defined]
+        coming = self.season.weeks.exclude(pk=fixture.week_id).exclude(
+            closes_at__lte=timezone.now()
+        )
+        self.fields["move_to"].queryset = coming  # type: ignore[attr-defined]
         if fixture.status == Fixture.Status.FINAL:
             del self.fields["move_to"]
 

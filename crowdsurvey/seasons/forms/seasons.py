@@ -1,13 +1,17 @@
+from datetime import timedelta
 from typing import Any
 from zoneinfo import available_timezones
 
 from django import forms
 from django.core.validators import RegexValidator, URLValidator
 from django.db.models import QuerySet
+from django.utils import timezone
 from django.utils.text import slugify
 
 from crowdsurvey.seasons import quiz
 from crowdsurvey.seasons.models import Season, Week
+
+SLIP = timedelta(hours=1)
 
 
 def time_zones() -> list[tuple[str, str]]:
@@ -56,6 +60,7 @@ class NewSeasonForm(forms.ModelForm):
         self.fields["copy_of"].queryset = earlier  # type: ignore[attr-defined]
         if not earlier:
             del self.fields["copy_of"]
+        self.order_fields(["name", "slug", "copy_of"])
 
     def clean_slug(self) -> str:
         slug: str = self.cleaned_data["slug"] or slugify(self.cleaned_data.get("name", ""))[:50]
@@ -196,6 +201,10 @@ class WeekForm(forms.ModelForm):
         closing = self.cleaned_data.get("chosen_closing")
         if opening and closing and closing <= opening:
             self.add_error("chosen_closing", "The week must close after it opens.")
+        elif closing and "chosen_closing" in self.changed_data and closing < timezone.now() - SLIP:
+            self.add_error(
+                "chosen_closing", "That is in the past. To close now, give the time now."
+            )
         elif opening and self.instance.pk:
             last = self.instance.fixtures.last()
             if last and last.kickoff <= opening:

@@ -27,7 +27,14 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("name", models.CharField(max_length=100)),
-                ("slug", models.SlugField(unique=True, verbose_name="short name")),
+                (
+                    "slug",
+                    models.SlugField(
+                        error_messages={"unique": "Another season has this short name."},
+                        unique=True,
+                        verbose_name="short name",
+                    ),
+                ),
                 (
                     "league",
                     models.CharField(
@@ -101,7 +108,17 @@ class Migration(migrations.Migration):
                         blank=True, max_length=500, verbose_name="completion code or link"
                     ),
                 ),
-                ("weekly_quota", models.PositiveIntegerField(blank=True, null=True)),
+                (
+                    "weekly_quota",
+                    models.PositiveIntegerField(
+                        blank=True,
+                        null=True,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(10000000),
+                        ],
+                    ),
+                ),
                 (
                     "fresh_people",
                     models.BooleanField(default=False, verbose_name="fresh people each week"),
@@ -109,7 +126,12 @@ class Migration(migrations.Migration):
                 (
                     "hourly_limit",
                     models.PositiveIntegerField(
-                        default=1000, verbose_name="new people an hour from one address"
+                        default=1000,
+                        validators=[
+                            django.core.validators.MinValueValidator(1),
+                            django.core.validators.MaxValueValidator(10000000),
+                        ],
+                        verbose_name="new people an hour from one address",
                     ),
                 ),
                 (
@@ -245,8 +267,18 @@ class Migration(migrations.Migration):
                     "name",
                     models.CharField(help_text="A number, or a name such as Final.", max_length=50),
                 ),
-                ("chosen_opening", models.DateTimeField(blank=True, null=True)),
-                ("chosen_closing", models.DateTimeField(blank=True, null=True)),
+                (
+                    "chosen_opening",
+                    models.DateTimeField(
+                        blank=True, null=True, validators=[crowdsurvey.seasons.models.validate_year]
+                    ),
+                ),
+                (
+                    "chosen_closing",
+                    models.DateTimeField(
+                        blank=True, null=True, validators=[crowdsurvey.seasons.models.validate_year]
+                    ),
+                ),
                 (
                     "completion",
                     models.CharField(
@@ -299,7 +331,21 @@ class Migration(migrations.Migration):
                         max_length=16,
                     ),
                 ),
-                ("kickoff", models.DateTimeField(verbose_name="kick-off")),
+                (
+                    "kickoff",
+                    models.DateTimeField(
+                        validators=[crowdsurvey.seasons.models.validate_year],
+                        verbose_name="kick-off",
+                    ),
+                ),
+                (
+                    "overruled_kickoff",
+                    models.DateTimeField(
+                        blank=True,
+                        help_text="What an admin moved it from, which no feed may restore.",
+                        null=True,
+                    ),
+                ),
                 ("neutral", models.BooleanField(default=False, verbose_name="neutral ground")),
                 (
                     "status",

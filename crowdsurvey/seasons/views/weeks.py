@@ -35,7 +35,7 @@ def results(request: StaffRequest, season: Season, pk: int) -> HttpResponse:
         changed = [form for form in forms if form.is_bound and form.has_changed()]
         if all([form.is_valid() for form in changed]):  # noqa: C419 (show every fault)
             editing.save_results(season, changed, request.user.email)
-            messages.success(request, f"Saved {len(changed)} result{pluralize(len(changed))}.")
+            messages.success(request, f"Updated {len(changed)} game{pluralize(len(changed))}.")
             return redirect(week)
         messages.error(request, "Nothing was saved. Correct the games marked below.")
     context = {"season": season, "week": week, "forms": forms, "now": timezone.now()}

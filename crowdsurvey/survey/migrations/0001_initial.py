@@ -201,6 +201,7 @@ class Migration(migrations.Migration):
                 (
                     "week",
                     models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.RESTRICT,
                         related_name="ballots",
                         to="seasons.week",
@@ -261,6 +262,7 @@ class Migration(migrations.Migration):
                 (
                     "fixture",
                     models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.RESTRICT,
                         related_name="answers",
                         to="seasons.fixture",
@@ -277,6 +279,7 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
+                "indexes": [models.Index(fields=["fixture", "id"], name="answers_in_order")],
                 "constraints": [
                     models.UniqueConstraint(
                         fields=("ballot", "fixture"), name="one_answer_a_fixture"
@@ -311,10 +314,73 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "max_knowledge",
+                    models.PositiveSmallIntegerField(
+                        blank=True,
+                        choices=[
+                            (5, "Extremely knowledgeable"),
+                            (4, "Very knowledgeable"),
+                            (3, "Moderately knowledgeable"),
+                            (2, "Slightly knowledgeable"),
+                            (1, "Not knowledgeable at all"),
+                        ],
+                        null=True,
+                        verbose_name="rated themselves at most",
+                    ),
+                ),
+                (
                     "min_quiz_score",
                     models.PositiveSmallIntegerField(
                         blank=True, null=True, verbose_name="right answers in the quiz, at least"
                     ),
+                ),
+                (
+                    "min_age",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("18–24", "18–24"),
+                            ("25–34", "25–34"),
+                            ("35–44", "35–44"),
+                            ("45–54", "45–54"),
+                            ("55–64", "55–64"),
+                            ("65+", "65+"),
+                        ],
+                        max_length=5,
+                        verbose_name="youngest age range",
+                    ),
+                ),
+                (
+                    "max_age",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("18–24", "18–24"),
+                            ("25–34", "25–34"),
+                            ("35–44", "35–44"),
+                            ("45–54", "45–54"),
+                            ("55–64", "55–64"),
+                            ("65+", "65+"),
+                        ],
+                        max_length=5,
+                        verbose_name="oldest age range",
+                    ),
+                ),
+                (
+                    "gender",
+                    models.CharField(
+                        blank=True,
+                        choices=[("woman", "Woman"), ("man", "Man"), ("other", "Another gender")],
+                        max_length=5,
+                    ),
+                ),
+                (
+                    "without_speeders",
+                    models.BooleanField(default=False, verbose_name="leave out speeders"),
+                ),
+                (
+                    "without_straight_liners",
+                    models.BooleanField(default=False, verbose_name="leave out straight-liners"),
                 ),
                 (
                     "season",
@@ -368,6 +434,10 @@ class Migration(migrations.Migration):
                 fields=["staged_by"],
                 name="staged",
             ),
+        ),
+        migrations.AddIndex(
+            model_name="ballot",
+            index=models.Index(fields=["week", "id"], name="ballots_in_order"),
         ),
         migrations.AddConstraint(
             model_name="ballot",
