@@ -61,6 +61,7 @@ INSTALLED_APPS = [
     "crowdsurvey.feeds",
     "crowdsurvey.people",
     "crowdsurvey.provenance",
+    "crowdsurvey.posts",
     "crowdsurvey.analysis",
     "crowdsurvey.archive",
     "crowdsurvey.api",

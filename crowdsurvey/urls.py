@@ -19,6 +19,7 @@ for_staff: list[URLPattern | URLResolver] = [
     path("", include("crowdsurvey.feeds.urls")),
     path("", include("crowdsurvey.analysis.urls")),
     path("", include("crowdsurvey.archive.urls")),
+    path("", include("crowdsurvey.posts.urls")),
     path("", include("crowdsurvey.provenance.urls")),
     path("", include(people.staff_patterns)),
     path("preview/", preview, name="preview"),

@@ -15,7 +15,7 @@ FOR_RESEARCHERS |= {
     "crowds",
     "delete_crowd",
     "analysis",
-    "exports",
+    "exports", "posts",
     "download_export",
     "plan",
     "seals",

@@ -1,0 +1,1 @@
+"""The forecasting methods that draw on posts."""

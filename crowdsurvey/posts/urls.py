@@ -1,0 +1,5 @@
+from django.urls import path
+
+from crowdsurvey.forecasts.views import leaderboards
+
+urlpatterns = [path("posts/", leaderboards.page, name="posts")]

@@ -1,0 +1,1 @@
+"""Predictions of games, read from social posts."""
