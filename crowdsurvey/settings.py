@@ -166,6 +166,7 @@ if real("DATABASE_URL"):
         raise ImproperlyConfigured("DATABASE_URL must start with postgres://, or be unset.")
     # Prepared statements spare the server from planning the form's few queries again and again.
     _prepared = {"server_side_binding": True, "prepare_threshold": 5}
+    _database["ENGINE"] = "crowdsurvey.postgresql"
     _database["OPTIONS"] = _prepared | _database.get("OPTIONS", {})
 DATABASES = {"default": {**_database, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}
 

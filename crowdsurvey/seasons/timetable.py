@@ -1,5 +1,6 @@
 """A season's weeks and fixtures in memory, so that the form reads them with one tiny query."""
 
+import time
 from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
@@ -51,6 +52,9 @@ class Timetable:
         return next(filter(None, candidates), None)
 
 
+_recent: dict[str, tuple[float, Timetable]] = {}
+
+
 def current_timetable(slug: str) -> Timetable:
     """Never stale: every change to a season gives it a new revision."""
     with connection.cursor() as cursor:
@@ -58,7 +62,15 @@ def current_timetable(slug: str) -> Timetable:
         row = cursor.fetchone()
     if row is None:
         raise Season.DoesNotExist
-    return _load(*row)
+    timetable = _load(*row)
+    _recent[slug] = time.monotonic(), timetable
+    return timetable
+
+
+def recent_timetable(slug: str) -> Timetable:
+    """Up to a second old, which under load saves a query. Never decide a deadline by it."""
+    read_at, timetable = _recent.get(slug, (0.0, None))
+    return timetable if timetable and time.monotonic() - read_at < 1 else current_timetable(slug)
 
 
 @lru_cache(maxsize=32)

@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from crowdsurvey.seasons.models import Season
-from crowdsurvey.seasons.timetable import current_timetable
+from crowdsurvey.seasons.timetable import current_timetable, recent_timetable
 from crowdsurvey.survey.steps import Steps
 
 COOKIE = f"{settings.COOKIE_PREFIX}participant"
@@ -43,8 +43,10 @@ def for_anybody(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse
 
     @wraps(view)
     def opened(request: HttpRequest, slug: str, **kwargs: Any) -> HttpResponse:
+        # Saving an answer reads the timetable again, under the lock.
+        answering = request.POST.get("step") == "game"
         try:
-            timetable = current_timetable(slug)
+            timetable = recent_timetable(slug) if answering else current_timetable(slug)
         except Season.DoesNotExist:
             raise Http404 from None
         with timezone.override(timetable.season.zone):

@@ -21,7 +21,7 @@ def form(steps: Steps) -> HttpResponse:
         return _enter(season, contact.participant.pseudonym) if contact else _way_in(steps)
     known = identity.recognise(request, season)
     # On an open link the pseudonym comes before consent, so a double click cannot make two people.
-    visit = Visit(steps, steps.timetable, known or new_pseudonym())
+    visit = Visit(steps, steps.timetable, known or new_pseudonym(), stranger=not known)
     answering = known and request.POST.get("step") == "game"
     if season.way_in != Season.WayIn.LINK and not answering and not visit.participant:
         return _way_in(steps)

@@ -9,7 +9,7 @@ from django.utils.functional import cached_property
 from django.utils.translation import gettext as _
 
 from crowdsurvey.seasons.models import Fixture, Season, Week
-from crowdsurvey.seasons.timetable import Timetable
+from crowdsurvey.seasons.timetable import Timetable, recent_timetable
 from crowdsurvey.survey import admission
 from crowdsurvey.survey.answers import FIELDS, Saving, save_answer
 from crowdsurvey.survey.ballots import (
@@ -31,9 +31,13 @@ class Visit:
     steps: Steps
     timetable: Timetable
     pseudonym: str
+    stranger: bool = False
+    """The pseudonym was made just now, so there is nothing to look up."""
 
     @cached_property
     def participant(self) -> Participant | None:
+        if self.stranger:
+            return None
         return self.timetable.season.participants.filter(pseudonym=self.pseudonym).first()
 
     def resume(self) -> HttpResponse:
@@ -114,6 +118,7 @@ class Visit:
             self.steps.refuse_form(form)
             return self._game(fixture, progress, form.data)
         saving = save_answer(season, progress, fixture.pk, form.cleaned_data)
+        self.timetable = self.steps.timetable = recent_timetable(season.slug)
         if saving is Saving.CLOSED:
             message = _(
                 "Sorry, %(game)s closed before your answer reached us, so it was not saved."
@@ -160,4 +165,4 @@ class Visit:
         return self.steps.game(fixture, answered, answered + left, self.pseudonym, given)
 
     def _progress(self, week: Week) -> Progress | None:
-        return find_progress(self.timetable, self.pseudonym, week)
+        return None if self.stranger else find_progress(self.timetable, self.pseudonym, week)
