@@ -1,4 +1,6 @@
-"""Turn a crowd's answers into forecasts, and score them. Needs NumPy; a t test needs SciPy.
+"""Turn a crowd's answers into forecasts, and score them. Needs NumPy.
+
+A t test needs SciPy, and the learnt weights of posts need scikit-learn.
 
 >>> game = ["opener"] * 3
 >>> pick = ["Chiefs", "Patriots", "Patriots"]
@@ -9,6 +11,7 @@
 """
 
 from aggregation.bayes_factor import log_bayes_factor
+from aggregation.betting import Returns, betting_returns
 from aggregation.calibration import CURVES, Calibration, calibrate, calibrate_majority
 from aggregation.errors import InputError
 from aggregation.forecasts import TIE, Forecasts, choose
@@ -19,14 +22,18 @@ from aggregation.methods.confidence_weighted import Tallies, confidence_weighted
 from aggregation.methods.contribution_weighted import contribution_weighted
 from aggregation.methods.dawid_skene import dawid_skene
 from aggregation.methods.elo import FOOTBALL_ELO, NFL_ELO, EloForecasts, EloRules, carry_over, elo
+from aggregation.methods.learned_weights import logistic_weighted, svm_weighted
 from aggregation.methods.majority import majority
 from aggregation.methods.market import decimal_odds, implied_probabilities
+from aggregation.methods.post_authors import PostAuthors
+from aggregation.methods.post_votes import PostVotes
+from aggregation.methods.ranking import ranking, ranking_odds
 from aggregation.methods.schedule import Schedule
 from aggregation.methods.surprisingly_popular import Shares, shares, surprisingly_popular
 from aggregation.methods.truth_serum import truth_serum
 from aggregation.methods.vote_of_methods import vote_of_methods
 from aggregation.overlap import overlap
-from aggregation.scoring import Scores, home_points, score, score_forecasts
+from aggregation.scoring import Scores, home_points, rmse_between, score, score_forecasts
 from aggregation.subcrowds import subcrowds
 from aggregation.uncertainty import (
     Difference,
@@ -47,6 +54,9 @@ __all__ = [
     "EloRules",
     "Forecasts",
     "InputError",
+    "PostAuthors",
+    "PostVotes",
+    "Returns",
     "Schedule",
     "Scores",
     "Shares",
@@ -54,6 +64,7 @@ __all__ = [
     "Tallies",
     "accuracy_interval",
     "actual_agreement",
+    "betting_returns",
     "blend",
     "blend_with_market",
     "calibrate",
@@ -73,13 +84,18 @@ __all__ = [
     "home_points",
     "implied_probabilities",
     "log_bayes_factor",
+    "logistic_weighted",
     "majority",
     "overlap",
+    "ranking",
+    "ranking_odds",
+    "rmse_between",
     "score",
     "score_forecasts",
     "shares",
     "subcrowds",
     "surprisingly_popular",
+    "svm_weighted",
     "tallies",
     "truth_serum",
     "vote_of_methods",

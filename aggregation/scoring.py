@@ -83,6 +83,17 @@ def home_points(probability: Table) -> Floats:
     return rows @ np.linspace(1, 0, rows.shape[1])
 
 
+def rmse_between(probability: Table, other: Table) -> float:
+    """The root mean squared difference between two forecasters' `home_points`.
+
+    >>> rmse_between([[0.5, 0.5]], [[0.75, 0.25]])
+    0.25
+    """
+    one, two = home_points(probability), home_points(other)
+    check_lengths(probability=one, other=two)
+    return math.sqrt(_mean((one - two) ** 2))
+
+
 def score(probability: Table, outcome: Column) -> Scores:
     """Score rows of probabilities (home, [draw,] away) against the indices of what happened.
 

@@ -77,6 +77,10 @@ class Schedule:
         order = np.argsort(finished, kind="stable")
         return Timeline(order, np.searchsorted(finished[order], self._cutoff[rows], side="right"))
 
+    def finished(self, question: Array) -> Floats:
+        """When each question can first be learnt from."""
+        return self._finished[self._find(question)]
+
     def results(self, question: Array, outcomes: Array) -> Integers:
         """Each question's result as an index into its row of `outcomes`, or UNKNOWN."""
         rows = self._find(question)

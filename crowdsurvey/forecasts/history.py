@@ -45,6 +45,7 @@ def blend_sources(board: Board, crowd: str) -> list[Source]:
         Source(when_closed(board, "calibrated_crowd", crowd)),
         Source(when_closed(board, "media_majority"), votes=True),
         Source(when_closed(board, "elo")),
+        Source(when_closed(board, "posts_predictions"), votes=True),
     ]
 
 

@@ -1,9 +1,9 @@
 """What methods work from: a crowd's answers as arrays, and the season's board."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from django.db.models import QuerySet
@@ -18,6 +18,7 @@ from crowdsurvey.seasons.schedule import PLAYED
 from crowdsurvey.survey import crowds
 from crowdsurvey.survey.models import Answer, Crowd, share_fields
 
+T = TypeVar("T")
 Key = tuple[str, str | None]
 """A method and its crowd's slug."""
 Rows = dict[int, tuple[float, ...]]
@@ -26,6 +27,14 @@ Rows = dict[int, tuple[float, ...]]
 
 def probability_fields(season: Season) -> list[str]:
     return [PROBABILITY_FIELDS[outcome] for outcome in season.outcomes]
+
+
+def offered_odds(season: Season, games: Sequence[Fixture]) -> NDArray[np.float64]:
+    """Games x outcomes. A game that lacks any of its prices has a row of NaN."""
+    odds = [(game.home_odds, game.draw_odds, game.away_odds) for game in games]
+    offered = np.array(odds, dtype=float).reshape(-1, 3)[:, season.outcomes]
+    offered[np.isnan(offered).any(axis=1)] = np.nan
+    return offered
 
 
 @dataclass(frozen=True)
@@ -105,6 +114,17 @@ class Board:
 
     season: Season
     rows: dict[Key, Rows] = field(default_factory=dict)
+    _loaded: dict[object, object] = field(default_factory=dict)
+
+    def once(self, load: Callable[["Board"], T]) -> T:
+        """What `load` gives, shared by the methods that ask for it."""
+        if load not in self._loaded:
+            self._loaded[load] = load(self)
+        return cast(T, self._loaded[load])
+
+    @property
+    def draws(self) -> bool:
+        return self.season.outcome_count == 3
 
     @cached_property
     def games(self) -> list[Fixture]:

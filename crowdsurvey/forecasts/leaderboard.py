@@ -32,6 +32,10 @@ class Standing:
     """The position of each scored game's week."""
     fixtures: NDArray[np.int64]
     """The id of each scored game, ascending."""
+    probability: NDArray[np.float64]
+    size: NDArray[np.int64]
+    outcomes: NDArray[np.int64]
+    """How each ended, as an index into the season's outcomes."""
     coverage: float
     preregistered: bool = False
     """Whether this is the result that the season's plan committed to."""
@@ -116,7 +120,7 @@ def leaderboard(
     fixtures, outcomes, positions = np.array(played, dtype=np.int64).reshape(-1, 3).T
 
     forecasters = season.forecasters.select_related("crowd").in_bulk()
-    fields = ["forecaster", "fixture", *probability_fields(season)]
+    fields = ["forecaster", "fixture", "size", *probability_fields(season)]
     rows = Forecast.objects.filter(fixture__week__in=chosen).order_by().values_list(*fields)
     table = np.array(list(rows), dtype=float).reshape(-1, len(fields))
     counted = fixtures
@@ -130,7 +134,7 @@ def leaderboard(
     table = table[np.lexsort((table[:, 1], table[:, 0]))]
 
     game = np.searchsorted(fixtures, table[:, 1])
-    scores = aggregation.score(table[:, 2:], outcomes[game])
+    scores = aggregation.score(table[:, 3:], outcomes[game])
     owners, starts, sizes = np.unique(table[:, 0], return_index=True, return_counts=True)
     standings = []
     for owner, start, size in zip(owners.tolist(), starts.tolist(), sizes.tolist(), strict=True):
@@ -141,6 +145,9 @@ def leaderboard(
                 scores[theirs],
                 positions[game[theirs]],
                 fixtures[game[theirs]],
+                table[theirs, 3:],
+                table[theirs, 2].astype(np.int64),
+                outcomes[game[theirs]],
                 size / len(counted),
                 as_planned and registered is not None and registered.covers(forecaster),
             )

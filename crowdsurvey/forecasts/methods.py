@@ -2,7 +2,8 @@
 
 A crowd method turns one crowd's answers into forecasts. A season method works from the fixtures,
 the experts and the forecasts of the methods above it. A fitted method learns from earlier games; it
-runs once the others are stored, so that they never wait for it.
+runs once the others are stored, so that they never wait for it. Nor do they wait for the post
+methods, which `crowdsurvey.posts` registers and which run just before the fitted ones.
 """
 
 from collections.abc import Callable
@@ -13,7 +14,7 @@ import numpy as np
 import aggregation
 from aggregation import Forecasts
 from crowdsurvey.forecasts import history
-from crowdsurvey.forecasts.inputs import Board, CrowdAnswers, keep_only
+from crowdsurvey.forecasts.inputs import Board, CrowdAnswers, keep_only, offered_odds
 from crowdsurvey.survey.crowds import EVERYONE, EXTREMELY
 
 CrowdMethod = Callable[[CrowdAnswers], Forecasts]
@@ -37,6 +38,7 @@ class Method:
 METHODS: dict[str, Method] = {}
 CROWD_METHODS: dict[str, CrowdMethod] = {}
 SEASON_METHODS: dict[str, SeasonMethod] = {}
+POST_METHODS: dict[str, SeasonMethod] = {}
 FITTED_METHODS: dict[str, FittedMethod] = {}
 
 
@@ -49,13 +51,23 @@ def crowd_method(name: str) -> Callable[[CrowdMethod], CrowdMethod]:
     return register
 
 
-def season_method(name: str, crowd: str | None = None) -> Callable[[SeasonMethod], SeasonMethod]:
+def season_method(
+    name: str,
+    crowd: str | None = None,
+    *,
+    headline: bool = True,
+    among: dict[str, SeasonMethod] = SEASON_METHODS,
+) -> Callable[[SeasonMethod], SeasonMethod]:
     def register(function: SeasonMethod) -> SeasonMethod:
-        METHODS[function.__name__] = Method(name, function.__doc__ or "", crowd)
-        SEASON_METHODS[function.__name__] = function
+        METHODS[function.__name__] = Method(name, function.__doc__ or "", crowd, headline)
+        among[function.__name__] = function
         return function
 
     return register
+
+
+def post_method(name: str, *, headline: bool = False) -> Callable[[SeasonMethod], SeasonMethod]:
+    return season_method(name, headline=headline, among=POST_METHODS)
 
 
 def fitted_method(
@@ -116,7 +128,7 @@ def elo(board: Board) -> Forecasts:
         neutral=[game.neutral for game in games],
         ratings={team: rating for team, rating in ratings.items() if rating is not None},
         rules=season.rules.elo,
-        draws=season.outcome_count == 3,
+        draws=board.draws,
     )
     return board.per_game(run.probability)
 
@@ -124,10 +136,33 @@ def elo(board: Board) -> Forecasts:
 @season_method("Market")
 def market(board: Board) -> Forecasts:
     """The bookmakers' favourite, from their odds with the margin taken out."""
-    odds = [(game.home_odds, game.draw_odds, game.away_odds) for game in board.games]
-    offered = np.array(odds, dtype=float).reshape(-1, 3)[:, board.season.outcomes]
-    offered[np.isnan(offered).any(axis=1)] = np.nan
+    offered = offered_odds(board.season, board.games)
     return board.per_game(aggregation.implied_probabilities(offered))
+
+
+@season_method("Coin flip", headline=False)
+def coin_flip(board: Board) -> Forecasts:
+    """Half for each side, and nothing for a draw."""
+    halves = np.array([0.5, 0, 0.5])[board.season.outcomes]
+    return board.per_game(np.tile(halves, (len(board.games), 1)))
+
+
+@season_method("Ranking", headline=False)
+def ranking(board: Board) -> Forecasts:
+    """The better-ranked side, with certainty."""
+    return board.per_game(aggregation.ranking(*_ranks(board), draws=board.draws))
+
+
+@season_method("Ranking odds", headline=False)
+def ranking_odds(board: Board) -> Forecasts:
+    """The better-ranked side, the more surely the further apart the two ranks are."""
+    return board.per_game(aggregation.ranking_odds(*_ranks(board), draws=board.draws))
+
+
+def _ranks(board: Board) -> tuple[list[int | None], list[int | None]]:
+    """A rank of 0 is none."""
+    games = board.games
+    return [game.home_rank or None for game in games], [game.away_rank or None for game in games]
 
 
 @season_method("Vote of methods", crowd=EXTREMELY)
@@ -149,7 +184,7 @@ def calibrated_crowd(board: Board, crowd: str) -> Forecasts:
 
 @fitted_method("Blend", crowd=EVERYONE)
 def blend(board: Board, crowd: str) -> Forecasts:
-    """The calibrated crowd, the media majority and Elo together, weighed by earlier results."""
+    """The calibrated crowd, the media majority, Elo and posts, weighed by earlier results."""
     return aggregation.blend(history.blend_sources(board, crowd), schedule=history.schedule(board))
 
 

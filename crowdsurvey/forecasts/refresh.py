@@ -2,7 +2,7 @@
 
 The work is done outside any transaction. It is stored only if the season has not changed
 meanwhile; otherwise it is done again. Answers are read only for the weeks in which they changed.
-The fitted methods follow in a second step, from what the first has stored.
+The post methods and fitted methods follow in a second step, from what the first has stored.
 """
 
 from collections import defaultdict
@@ -20,7 +20,13 @@ from crowdsurvey.forecasts.inputs import (
     closed_answers,
     probability_fields,
 )
-from crowdsurvey.forecasts.methods import CROWD_METHODS, FITTED_METHODS, METHODS, SEASON_METHODS
+from crowdsurvey.forecasts.methods import (
+    CROWD_METHODS,
+    FITTED_METHODS,
+    METHODS,
+    POST_METHODS,
+    SEASON_METHODS,
+)
 from crowdsurvey.forecasts.models import (
     PROBABILITY_FIELDS,
     Breakdown,
@@ -55,7 +61,7 @@ def _count(board: Board) -> bool:
     season = board.season
     # In this order, a week that another worker has finished is read with its new forecasts.
     weeks = list(season.weeks.filter(needs_aggregating=True))
-    stored = _stored(season, METHODS.keys() - FITTED_METHODS.keys())
+    stored = _stored(season, CROWD_METHODS.keys() | SEASON_METHODS.keys())
     redone = set(season.fixtures.filter(week__in=weeks).values_list("pk", flat=True))
     for key, rows in stored.items():
         if key[0] in CROWD_METHODS:
@@ -93,13 +99,16 @@ def _count(board: Board) -> bool:
 
 def _fit(board: Board) -> None:
     season = board.season
-    stored = _stored(season, FITTED_METHODS)
+    methods = POST_METHODS.keys() | FITTED_METHODS.keys()
+    stored = _stored(season, methods)
+    for method, from_posts in POST_METHODS.items():
+        board.rows[method, None] = as_rows(from_posts(board))
     crowds = list(season.crowds.values_list("slug", flat=True))
     for method, function in FITTED_METHODS.items():
         for crowd in crowds:
             if METHODS[method].crowd in (None, crowd):
                 board.rows[method, crowd] = as_rows(function(board, crowd))
-    fitted = {key: rows for key, rows in board.rows.items() if key[0] in FITTED_METHODS}
+    fitted = {key: rows for key, rows in board.rows.items() if key[0] in methods}
     with season_lock(season.pk, shared=True):
         if _unchanged(season).update(forecast_revision=season.revision):
             _store_all(season, stored, fitted)

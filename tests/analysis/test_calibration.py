@@ -28,7 +28,8 @@ def test_the_2017_season_gives_what_jags_gives(shared, admin):
     rows = command("calibration", season="nfl")
 
     ranked = command("leaderboard", season="nfl")
-    assert set(rows) == {key for key in ranked if not key[0].startswith("expert:")}
+    # A coin flip never picks, so it has nothing to calibrate.
+    assert set(rows) == {key for key in ranked if not key[0].startswith(("expert:", "coin_flip"))}
     for key, (models, alpha, beta, mu, sigma) in JAGS.items():
         assert rows[key]["models"] == pytest.approx(models, abs=0.03), key
         assert rows[key]["alpha"] == pytest.approx(alpha, abs=0.02), key

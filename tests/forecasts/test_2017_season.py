@@ -17,6 +17,7 @@ EXPECTED = {
     ("media_majority", None): (174, 0, 256, 0.2366),
     ("elo", None): (166, 0, 256, 0.2166),
     ("vote_of_methods", "extremely"): (173.5, 3, 256, 0.2717),
+    ("coin_flip", None): (128, 256, 256, 0.25),
     ("market", None): (182, 2, 255, 0.2000),
 }
 # Our own Brier scores, as the docs give them. Nobody returned, so the panel methods are absent.

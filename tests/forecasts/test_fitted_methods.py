@@ -177,4 +177,4 @@ def test_the_market_blend_starts_with_the_first_odds_and_outlasts_a_gap(db, time
 @pytest.mark.parametrize("weeks", [0, 1])
 def test_a_season_with_no_answers_has_no_fitted_forecasts(db, league, weeks):
     found = forecasts(make_season(weeks=weeks, league=league))
-    assert {method for method, *_ in found} == ({"elo"} if weeks else set())
+    assert {method for method, *_ in found} == ({"elo", "coin_flip"} if weeks else set())

@@ -4,6 +4,7 @@ from django.shortcuts import get_object_or_404, render
 from crowdsurvey.forecasts.gaps import Gap, leads
 from crowdsurvey.forecasts.leaderboard import covered_weeks, leaderboard
 from crowdsurvey.forecasts.methods import METHODS
+from crowdsurvey.forecasts.names import name_of
 from crowdsurvey.forecasts.race import race
 from crowdsurvey.forecasts.shortlist import default_crowd, main_pair, shortlist
 from crowdsurvey.forecasts.views.charts import chart_response
@@ -14,7 +15,12 @@ from crowdsurvey.seasons.models import Season
 @for_members
 def page(request: StaffRequest, season: Season, pk: int | None = None) -> HttpResponse:
     week = get_object_or_404(season.weeks, pk=pk) if pk else None
-    board = leaderboard(season, week)
+    common = None
+    if method := request.GET.get("common"):
+        common = next((each for each in season.forecasters.all() if each.method == method), None)
+        if common is None:
+            raise Http404
+    board = leaderboard(season, week, common=[common.method] if common else [])
     crowds = {each.slug: each for each in season.crowds.all()}
     crowd, full = request.GET.get("crowd") or default_crowd(board), "full" in request.GET
     if crowd not in crowds:
@@ -23,7 +29,7 @@ def page(request: StaffRequest, season: Season, pk: int | None = None) -> HttpRe
     shown = board.standings if full else short
     experts = [s.merit for s in board.standings if s.is_expert and s.rank]
     played = set(season.fixtures.filter(status="final").values_list("week", flat=True))
-    runners = race(board) if len(board.weeks) > 1 else []
+    runners = race(board) if len(board.weeks) > 1 and not common else []
     context = {
         "season": season,
         "week": week,
@@ -32,6 +38,7 @@ def page(request: StaffRequest, season: Season, pk: int | None = None) -> HttpRe
         "crowds": crowds.values(),
         "crowd": crowds[crowd],
         "full": full,
+        "common": common and name_of(common),
         "rows": [(s, sum(merit < s.merit for merit in experts)) for s in shown],
         "gap": Gap(pair[0], pair[1]) if len(pair) == 2 else None,
         "leads": [] if full else leads(short),

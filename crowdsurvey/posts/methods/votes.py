@@ -23,6 +23,7 @@ OWN = (Kind.STRONG, Kind.WEAK)
 BY_AUTHOR = ["posts_by_accuracy", "posts_by_history", "posts_by_average", "posts_by_trust"]
 LEARNED = ["posts_logistic", "posts_svm"]
 BY_COUNTS = ["posts_by_followers", "posts_by_friends"]
+_COUNTS = ("followers", "friends")
 
 
 @dataclass(frozen=True)
@@ -114,9 +115,6 @@ def counted(season: Season) -> Votes:
     return votes.take(last_words(voice, table["at"], table["post"], table["pick"], negated))
 
 
-_COUNTS = ("followers", "friends")
-
-
 def _read(predictions: QuerySet[Prediction]) -> NDArray[np.void]:
     kinds = [When(kind=kind, then=place) for place, kind in enumerate(KINDS)]
     columns: dict[str, Any] = {
@@ -145,7 +143,8 @@ def author_records(season: Season, kinds: Collection[Kind] = OWN) -> dict[int, A
         if (index := scored_outcome(season, fixture)) is not None
     }
     votes = counted(season).of(*kinds)
-    votes = votes.take(votes.signed & np.isin(votes.fixture, list(results)))
+    scorable = np.isin(votes.fixture, list(results)) & np.isin(votes.pick, season.outcomes)
+    votes = votes.take(votes.signed & scorable)
     result = np.array(list(results.values()))[np.searchsorted(list(results), votes.fixture)]
     keys, author, scored = np.unique(votes.author_key, return_inverse=True, return_counts=True)
     right = np.bincount(author[(votes.pick == result) != votes.negated], minlength=len(keys))

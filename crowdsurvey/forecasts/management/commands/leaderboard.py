@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management import CommandError, CommandParser
 
 from crowdsurvey.commands import ReportCommand
-from crowdsurvey.forecasts.leaderboard import COLUMNS, as_rows, leaderboard
+from crowdsurvey.forecasts.leaderboard import COLUMNS, Leaderboard, as_rows, leaderboard
 from crowdsurvey.forecasts.refresh import refresh
 from crowdsurvey.seasons.models import Season, Week
 
@@ -29,6 +29,9 @@ class Command(ReportCommand):
         )
 
     def rows(self, season: Season, options: dict[str, Any]) -> list[dict[str, Any]]:
+        return as_rows(self.board(season, options))
+
+    def board(self, season: Season, options: dict[str, Any]) -> Leaderboard:
         week = None
         if options["week"] is not None:
             week = season.weeks.filter(name__iexact=Week.tidy_name(options["week"])).first()
@@ -40,4 +43,4 @@ class Command(ReportCommand):
         board = leaderboard(season, week, tie_breaks=options["result"] == "final", common=common)
         if not board.standings:
             self.stderr.write("No game with a forecast has a result yet.", style_func=str)
-        return as_rows(board)
+        return board
