@@ -1,8 +1,10 @@
 """What the import commands share."""
 
+import os
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from shutil import copyfileobj
 from tempfile import TemporaryFile
@@ -32,12 +34,22 @@ ADVICE = {
 }
 
 
+def advised(refusal: Refusal) -> str:
+    """The refusal, with the option that answers it if it is a question."""
+    return f"{refusal}\n{ADVICE[refusal.option]}" if isinstance(refusal, Question) else str(refusal)
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
 class ImportCommand(Command):
     kind: str
+    file_help = "a CSV or xlsx file, plain or packed"
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("season", help="the season's slug")
-        parser.add_argument("file", type=Path, help="a CSV or xlsx file, plain or gzipped")
+        parser.add_argument("file", type=Path, help=self.file_help)
         parser.add_argument(
             "--dry-run", action="store_true", help="say what would change, and change nothing"
         )
@@ -62,8 +74,8 @@ class ImportCommand(Command):
         with bar:
             progress("Waiting for another import", 0)
             with ExitStack() as stack:
-                file, second = stack.enter_context(_opened(path)), options.get("participants")
-                second = second and stack.enter_context(_opened(Path(second)))
+                file, second = stack.enter_context(opened(path)), options.get("participants")
+                second = second and stack.enter_context(opened(Path(second)))
                 stack.enter_context(import_turn(options["season"], wait=True))
                 season = self.season(options["season"])
                 # A file's name may hold bytes that are not text.
@@ -71,10 +83,9 @@ class ImportCommand(Command):
                 try:
                     given = self.given(season, options)
                     job = Job(season, file, name, COMMAND_LINE, given, dry_run, progress, second)
-                    summary = run_import(self.kind, job)
+                    summary = run_import(self.kind, replace(job, cores=usable_cores()))
                 except Refusal as refusal:
-                    advice = f"\n{ADVICE[refusal.option]}" if isinstance(refusal, Question) else ""
-                    raise CommandError(f"{name} was not imported.\n{refusal}{advice}") from None
+                    raise CommandError(f"{name} was not imported.\n{advised(refusal)}") from None
             if not dry_run:
                 self.finish(job, summary)
             bar.clear()
@@ -98,7 +109,7 @@ class ImportCommand(Command):
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[IO[bytes]]:
+def opened(path: Path) -> Iterator[IO[bytes]]:
     try:
         file = path.open("rb")
     except OSError as error:

@@ -28,6 +28,10 @@ _ZONES = {
 }
 
 
+def needs_order(text: str) -> bool:
+    return bool(_NUMERIC.search(text))
+
+
 def date_order(cells: Iterable[tuple[int, str]], column: str) -> str:
     """Whether a column of (row, text) puts the day or the month first. Asks if nothing tells."""
     unsettled = None

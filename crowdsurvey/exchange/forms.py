@@ -6,7 +6,6 @@ from django.core.files import File
 
 from crowdsurvey.exchange import sources
 from crowdsurvey.exchange.dates import DAY_FIRST, MONTH_FIRST
-from crowdsurvey.exchange.formats.openfootball import is_json
 from crowdsurvey.exchange.imports import KINDS
 from crowdsurvey.exchange.jobs import PERCENTAGES, PROPORTIONS
 from crowdsurvey.exchange.mappings.qualtrics import without_personal_data
@@ -18,13 +17,14 @@ from crowdsurvey.seasons.models import Season
 class UploadForm(forms.Form):
     kind = forms.ChoiceField(
         label="What is in the file?",
-        choices=[(key, kind.label) for key, kind in KINDS.items()],
+        choices=lambda: [(key, kind.label) for key, kind in KINDS.items()],
         widget=forms.RadioSelect,
     )
     file = forms.FileField(
         max_length=255,
-        help_text="CSV or Excel (xlsx), plain or gzipped. Fixtures may also come straight from"
-        " nflverse, football-data.co.uk, openfootball or fixturedownload.com.",
+        help_text="CSV or Excel (xlsx), plain or packed. Fixtures may also come straight from"
+        " nflverse, football-data.co.uk, openfootball or fixturedownload.com, and posts as JSON"
+        " from X, Bluesky, Mastodon or Reddit.",
     )
 
     def clean_file(self) -> Any:
@@ -64,8 +64,11 @@ class MappedUploadForm(forms.Form):
 def _storable(file: Any) -> Any:
     """Whatever it is said to hold, since an export may be sent as the wrong kind."""
     try:
+        sources.check_size(sources.size_of(file))
+        if sources.json_encoding(file):
+            return file
         with sources.unpacked(file) as content:
-            kept = content if is_json(content) else without_personal_data(content)
+            kept = without_personal_data(content)
         file.seek(0)
         return file if kept is content else File(kept, file.name)
     except Refusal as refusal:

@@ -28,6 +28,7 @@ KINDS = {
     ),
     "ratings": Kind("Elo ratings", ratings.import_ratings, lambda _: ratings.RATINGS),
 }
+"""An app above this one adds its own kind when it is ready."""
 
 
 def run_import(kind: str, job: Job) -> Summary:

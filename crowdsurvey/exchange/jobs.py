@@ -79,6 +79,10 @@ class Job:
     dry_run: bool = False
     progress: Progress = lambda stage, done: None
     participants_file: IO[bytes] | None = None
+    cores: int = 1
+    """How many processes the work may use on this machine."""
+    upload_id: int | None = None
+    """Set when a worker runs the job, which may then share it out as `errands`."""
 
     def table(self, *layouts: Layout) -> AbstractContextManager[Table]:
         return open_table(self.file, layouts, partial(self.progress, "Reading"))

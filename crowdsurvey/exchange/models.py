@@ -63,6 +63,18 @@ class Part(models.Model):
         return f"Part of {self.upload}"
 
 
+class Errand(models.Model):
+    """A share of an upload's work, which any worker may do."""
+
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="errands")
+    content = models.BinaryField()
+    taken = models.BooleanField(default=False)
+    outcome = models.BinaryField(null=True)
+
+    def __str__(self) -> str:
+        return f"An errand for {self.upload}"
+
+
 class SavedMapping(models.Model):
     """How to read another tool's files of answers, kept for the weeks to come."""
 

@@ -1,5 +1,6 @@
 """Saying why a file cannot be imported."""
 
+from bisect import insort
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -81,3 +82,29 @@ class Faults:
             lines.append("There are more faults than these.")
         if lines:
             raise Refusal("\n".join(lines))
+
+
+class Skips(Faults):
+    """For a file whose broken records are counted and left out, while the rest is imported."""
+
+    def __init__(self) -> None:
+        self.count = 0
+        self.unit = "Row"
+        self._first: list[tuple[int, str, str]] = []
+
+    def add(self, row: int, column: str, cause: str) -> None:
+        self.count += 1
+        insort(self._first, (row, column, cause))
+        del self._first[MOST_FAULTS:]
+
+    def refuse_if_any(self) -> None:
+        pass
+
+    def lines(self) -> list[str]:
+        if not self.count:
+            return []
+        which = f", of which these are the first {MOST_FAULTS}" if self.count > MOST_FAULTS else ""
+        return [f"Skipped {counted(self.count, 'broken record')}{which}:"] + [
+            f"{self.unit} {row}{column and ', '}{column}: {cause}"
+            for row, column, cause in self._first
+        ]

@@ -1,18 +1,27 @@
 """From a file as it was saved to its text or its sheets, within limits."""
 
+import bz2
 import gzip
 import io
+import json
+import lzma
 import re
+import sys
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from tempfile import TemporaryFile
-from typing import IO
+from typing import IO, Any
 
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
 
 from crowdsurvey.exchange.refusals import Refusal
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 MEGABYTE = 1_000_000
 MOST_BYTES = 1000 * MEGABYTE
@@ -23,9 +32,20 @@ BLOCK = 256 * 1024
 ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "cp1252"]
 """One code page only, since a few accented names are too little to tell code pages apart."""
 
-_GZIP = b"\x1f\x8b"
+_WIDE_WINDOW: dict[int, int] = {zstd.DecompressionParameter.window_log_max: 31}
+"""Reddit's dumps are packed with it."""
+_PACKINGS: dict[str, tuple[tuple[bytes, ...], Callable[[IO[bytes]], Any]]] = {
+    "gzip": ((b"\x1f\x8b",), gzip.open),
+    "bz2": (tuple(b"BZh%d1AY" % level for level in range(1, 10)), bz2.open),
+    "xz": ((b"\xfd7zXZ\x00",), lzma.open),
+    "zstd": (
+        (b"\x28\xb5\x2f\xfd", b"\x50\x2a\x4d\x18"),
+        lambda file: zstd.open(file, options=_WIDE_WINDOW),
+    ),
+}
 _ZIP = b"PK\x03\x04"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_JSON = re.compile(r"\s*(\{|\[\s*[{\]])")
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Za-z]+)(\d{1,12})["'][^>/]*>""")
 
 
@@ -42,8 +62,13 @@ def _starts_with(file: IO[bytes], *marks: bytes) -> bool:
     return start.startswith(marks)
 
 
+def _packing(file: IO[bytes]) -> str | None:
+    found = (name for name, (marks, _) in _PACKINGS.items() if _starts_with(file, *marks))
+    return next(found, None)
+
+
 def is_packed(file: IO[bytes]) -> bool:
-    return _starts_with(file, _GZIP, _ZIP)
+    return is_workbook(file) or _packing(file) is not None
 
 
 def is_workbook(file: IO[bytes]) -> bool:
@@ -55,28 +80,59 @@ def check_size(size: int) -> None:
         raise Refusal(f"The file holds more than {MOST_BYTES // MEGABYTE:,} MB. Split it.")
 
 
-def _check_unpacked(size: int, packed_size: int) -> None:
-    check_size(size)
+def _check_packing(size: int, packed_size: int) -> None:
     if size > max(10 * MEGABYTE, MOST_PACKING * packed_size):
         raise Refusal(f"The file unpacks to more than {MOST_PACKING} times its size.")
 
 
+class _Content(io.RawIOBase):
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+        self._packing = _packing(file)
+        self._stream = _PACKINGS[self._packing][1](file) if self._packing else file
+        self._size = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            block = self._stream.read(min(len(buffer), BLOCK))
+        except (OSError, EOFError, zlib.error, lzma.LZMAError, zstd.ZstdError) as error:
+            name = f"{self._packing} file" if self._packing else "file"
+            raise Refusal(f"The {name} is damaged or cut short: {error}.") from error
+        self._size += len(block)
+        _check_packing(self._size, self._file.tell())
+        buffer[: len(block)] = block
+        return len(block)
+
+
+def streamed(file: IO[bytes]) -> io.BufferedReader:
+    """The file's content from its start, unpacked as it is read. Closing it leaves the file."""
+    return io.BufferedReader(_Content(file), BLOCK)
+
+
 @contextmanager
 def unpacked(file: IO[bytes]) -> Iterator[IO[bytes]]:
-    """The file's content, whether or not it is gzipped."""
+    """The file's content, whether or not it is packed, to be read as often as needed."""
     check_size(size_of(file))
-    if not _starts_with(file, _GZIP):
+    if not _packing(file):
         yield file
         return
-    with TemporaryFile() as content:
-        try:
-            with gzip.open(file) as stream:
-                while block := stream.read(BLOCK):
-                    content.write(block)
-                    _check_unpacked(content.tell(), file.tell())
-        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-            raise Refusal(f"The gzip file is damaged or cut short: {error}.") from error
+    with TemporaryFile() as content, streamed(file) as stream:
+        while block := stream.read(BLOCK):
+            content.write(block)
+            check_size(content.tell())
         yield content
+
+
+def json_encoding(file: IO[bytes]) -> str | None:
+    """The content's encoding, if it starts as a JSON object or a list of them does."""
+    with streamed(file) as stream:
+        start = stream.read(4096)
+    file.seek(0)
+    encoding = json.detect_encoding(start)
+    return encoding if _JSON.match(start.decode(encoding, "replace")) else None
 
 
 def encoding_of(file: IO[bytes]) -> str:
@@ -133,7 +189,9 @@ def _check_workbook(file: IO[bytes]) -> None:
     with zipfile.ZipFile(file) as archive:
         if "xl/workbook.xml" not in archive.namelist():
             raise Refusal("This zip file is not an xlsx workbook. Import a CSV or xlsx file.")
-        _check_unpacked(sum(part.file_size for part in archive.infolist()), packed_size)
+        size = sum(part.file_size for part in archive.infolist())
+        check_size(size)
+        _check_packing(size, packed_size)
         for part in archive.infolist():
             with archive.open(part) as stream:
                 if _grid_size(stream) > MOST_SHEET_CELLS:

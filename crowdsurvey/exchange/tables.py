@@ -6,13 +6,14 @@ import io
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain, compress, islice
 from operator import itemgetter
 from typing import IO, Any, Self
 
 from crowdsurvey.exchange import sources
 from crowdsurvey.exchange.cells import clean, word_key
-from crowdsurvey.exchange.refusals import BadCell, Faults, NoHeader, Refusal, quoted
+from crowdsurvey.exchange.refusals import BadCell, Faults, NoHeader, Refusal, Skips, counted, quoted
 
 MOST_COLUMNS = 500
 MOST_TITLE_ROWS = 50
@@ -222,15 +223,21 @@ def open_table(
     file: IO[bytes],
     layouts: Sequence[Layout],
     progress: Callable[[float], None] = lambda done: None,
+    skips: Skips | None = None,
 ) -> Iterator[Table]:
-    """The table in a CSV or xlsx file, under the first header that fits one of the layouts."""
+    """The table in a CSV or xlsx file, under the first header that fits one of the layouts.
+
+    With `skips`, broken rows are noted there and left out, and do not refuse the file.
+    """
     with sources.unpacked(file) as content, ExitStack() as stack:
         if sources.is_workbook(content):
             table = _sheet_table(content, layouts)
         else:
-            text = io.TextIOWrapper(content, sources.encoding_of(content), newline="")
+            errors = "replace" if skips else "strict"
+            text = io.TextIOWrapper(content, sources.encoding_of(content), errors, newline="")
             stack.callback(text.detach)
-            table = _text_table(content, text, layouts, progress)
+            table = _text_table(content, text, layouts, progress, skips)
+        table.faults = skips or table.faults
         yield table
         table.faults.refuse_if_any()
 
@@ -263,11 +270,50 @@ def _sheet_table(file: IO[bytes], layouts: Sequence[Layout]) -> Table:
     return tables.popitem()[1]
 
 
+def _csv_cause(error: csv.Error) -> str:
+    return f"A quotation mark is left open or misplaced ({error})."
+
+
+def _recovering(
+    parse: Callable[[Iterator[str]], Iterator[list[str]]], lines: Iterator[str], skips: Skips
+) -> Iterator[list[str]]:
+    """Rows, with a blank for a broken one. The lines that an open quote swallowed are not lost."""
+    taken: list[str] = []
+
+    def noted(source: Iterator[str]) -> Iterator[str]:
+        for line in source:
+            taken.append(line)
+            yield line
+
+    again: list[str] = []
+    number = fresh_from = 0
+    while True:
+        returned = iter(again)
+        try:
+            for row in parse(noted(chain(returned, lines))):
+                number += 1
+                fresh_from -= len(taken)
+                taken.clear()
+                yield row
+            return
+        except csv.Error as error:
+            number += 1
+            # A line is given back only once, or a file of open quotes would take quadratic time.
+            lost = max(1, min(fresh_from, len(taken)))
+            more = f" It took the next {counted(lost - 1, 'line')} with it." if lost > 1 else ""
+            skips.add(number, "", _csv_cause(error) + more)
+            again = taken[lost:] + list(returned)
+            fresh_from = len(again)
+            taken.clear()
+            yield []
+
+
 def _text_table(
     file: IO[bytes],
     text: io.TextIOWrapper,
     layouts: Sequence[Layout],
     progress: Callable[[float], None],
+    skips: Skips | None,
 ) -> Table:
     if not (size := sources.size_of(file)):
         raise Refusal("The file is empty.")
@@ -279,7 +325,8 @@ def _text_table(
             first = text.readline().removeprefix("\ufeff")
             # Excel hides its `sep=` line, so that line has no row number.
             lines = chain([] if first.lstrip('"').startswith("sep=") else [first], text)
-            reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+            parse = partial(csv.reader, delimiter=separator, skipinitialspace=True, strict=strict)
+            reader = _recovering(parse, lines, skips) if strict and skips else parse(lines)
             for number, row in enumerate(reader, 1):
                 yield number, row
                 if not number % BATCH_ROWS:
@@ -288,8 +335,7 @@ def _text_table(
                         raise Refusal("The file has too many blank or broken rows.")
         except csv.Error as error:
             if strict:
-                cause = f"A quotation mark is left open or misplaced ({error})."
-                raise Refusal(f"Row {number + 1}: {cause}") from error
+                raise Refusal(f"Row {number + 1}: {_csv_cause(error)}") from error
         except UnicodeError as error:
             cause = f"The file is not all {text.encoding} text. Save it as UTF-8."
             raise Refusal(f"After row {number}: {cause}") from error

@@ -128,6 +128,7 @@ def _outcome(upload: Upload) -> dict[str, Any]:
             options, progress = Options(**upload.options), _reporter(upload)
             job = Job(upload.season, file, str(upload), upload.actor, options, dry_run, progress)
             job = replace(job, participants_file=second if second.tell() else None)
+            job = replace(job, upload_id=None if upload.small else upload.pk)
             if options.mapping is not None and not upload.outline:
                 upload.outline = outline(job)
                 _still(upload).update(outline=upload.outline)
@@ -163,6 +164,7 @@ def _reporter(upload: Upload) -> Progress:
 
 def _drop_bytes(upload: Upload) -> None:
     Upload.objects.filter(pk=upload.pk).update(outline={})
+    upload.errands.all().delete()
     # One part a transaction, so that answers are never kept waiting.
     for part in upload.parts.values_list("pk", flat=True):
         Part.objects.filter(pk=part).delete()

@@ -8,9 +8,8 @@ from functools import lru_cache
 
 from crowdsurvey.seasons.models import Fixture, Outcome, Season
 from crowdsurvey.seasons.schedule import PLAYED
-from extraction import Extractor, Prediction
+from extraction import DRAW, Extractor, Prediction
 
-DRAW = "draw"
 HORIZON = timedelta(days=14)
 """How far ahead one team's name reaches: over a bye or an international break, and no further."""
 PAIR_HORIZON = timedelta(days=30)

@@ -48,7 +48,9 @@ class Prediction(models.Model):
         Fixture, models.CASCADE, null=True, blank=True, related_name="predictions"
     )
     pick = models.PositiveSmallIntegerField(choices=Outcome, null=True, blank=True)
-    champion = models.ForeignKey(Team, models.CASCADE, null=True, blank=True, related_name="+")
+    champion = models.ForeignKey(
+        Team, models.CASCADE, null=True, blank=True, related_name="title_predictions"
+    )
     negated = models.BooleanField(default=False, help_text="It says that this will not happen.")
     score = models.CharField(max_length=9, blank=True, help_text="Such as 2-1, the winner first.")
     spans = models.JSONField(default=list, help_text="The matched words, as [start, end] pairs.")

@@ -1,7 +1,7 @@
 """Making one team of two that files spelt differently."""
 
 from django.core.exceptions import ValidationError
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 
 from crowdsurvey.seasons import audit
 from crowdsurvey.seasons.models import Fixture, Season, Team
@@ -12,7 +12,7 @@ _RESULT = ["status", "home_score", "away_score", "winner_id", "result_by_admin"]
 
 
 def merge_teams(season: Season, gone: Team, kept: Team, actor: str) -> None:
-    """`kept` takes over the games, names and rating of `gone`."""
+    """`kept` takes over the games, names, rating and posts of `gone`."""
     with changing(season):
         season.fixtures.filter(winner=gone).update(winner=kept)
         for fixture in season.fixtures.filter(Q(home=gone) | Q(away=gone)):
@@ -22,6 +22,7 @@ def merge_teams(season: Season, gone: Team, kept: Team, actor: str) -> None:
             setattr(fixture, side, kept)
             twin = fixture.week.fixtures.filter(home=fixture.home, away=fixture.away).first()
             (_fold(twin, fixture) if twin else fixture).save()
+        gone.title_predictions.update(champion=kept)
         kept.aliases = [*kept.aliases, gone.name, *gone.aliases]
         _fill_gaps(kept, gone, ["imported_rating", "carried_rating"])
         kept.save()
@@ -41,8 +42,15 @@ def _fold(one: Fixture, other: Fixture) -> Fixture:
     elif spare.status != Fixture.Status.SCHEDULED and spare.result != kept.result:
         raise ValidationError(f"{one.week} lists {one} twice, with different results.")
     _fill_gaps(kept, spare, _DETAILS)
+    _move_posts(kept, spare)
     spare.delete()
     return kept
+
+
+def _move_posts(kept: Fixture, spare: Fixture) -> None:
+    spare.predictions.update(fixture=kept)
+    twins = kept.mentions.filter(side=OuterRef("side"), post_key=OuterRef("post_key"))
+    spare.mentions.filter(~Exists(twins)).update(fixture=kept)
 
 
 def _holds_picks(fixture: Fixture) -> bool:

@@ -106,6 +106,28 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Errand",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("content", models.BinaryField()),
+                ("taken", models.BooleanField(default=False)),
+                ("outcome", models.BinaryField(null=True)),
+                (
+                    "upload",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="errands",
+                        to="exchange.upload",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="SavedMapping",
             fields=[
                 (

@@ -1,0 +1,1 @@
+"""From a file of posts, in any format that is known, to `Record`s."""
