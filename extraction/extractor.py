@@ -1,24 +1,106 @@
-"""Reads posts."""
+"""Reads posts for one season's teams."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache, partial
+from typing import Any
 
+from extraction.cast import Cast
+from extraction.clauses import Post
+from extraction.grammar import grammar
+from extraction.lexicon import Lexicon
+from extraction.names import LEAGUES, Names
 from extraction.predictions import Prediction, Reading
+from extraction.scanning import Scanner
+
+MAX_LENGTH = 2_000
+"""How many characters of a post are read."""
+_BATCH = 2_000
+_REPOST = re.compile(r"\bRT:? ?@\w|^RT \w+ ?[:\"“]")
+_FORECASTS = ("strong", "weak", "third_person")
 
 
 class Extractor:
+    """Finds predictions about `teams`, which maps each team's name to its aliases.
+
+    >>> extractor = Extractor({"Spain": [], "Brazil": []}, league="football")
+    >>> [found] = extractor.read("España will beat BRA 2-1").predictions
+    >>> found.kind, found.team, found.opponent, found.score
+    ('strong', 'Spain', 'Brazil', (2, 1))
+
+    It learns words as it reads, so each thread needs one of its own.
+    """
+
     def __init__(self, teams: Mapping[str, Sequence[str]], *, league: str = "other") -> None:
-        self._names = {a.lower(): name for name, more in teams.items() for a in (name, *more)}
-        names = "|".join(map(re.escape, sorted(self._names, key=len, reverse=True)))
-        self._pattern = re.compile(rf"\b({names})\b( will (?:win|beat))?", re.I | re.A)
+        if league not in LEAGUES:
+            raise ValueError(f"The league is {league!r}, but must be one of {', '.join(LEAGUES)}.")
+        self._teams = {name: tuple(aliases) for name, aliases in teams.items()}
+        self._league = league
+        self._grammar = grammar()
+        self._lexicon = Lexicon(self._grammar, Names(teams, league))
+        self._scanner = Scanner(self._grammar, self._lexicon)
+        self._cast = lru_cache(50_000)(self._read_cast)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(Extractor, league=self._league), (self._teams,)
 
     def read(self, text: str, *, repost: bool = False) -> Reading:
-        kind = "retweet" if repost or text.startswith("RT @") else "strong"
-        found = [(self._names[m[1].lower()], m) for m in self._pattern.finditer(text) if m[1]]
-        return Reading(
-            tuple(Prediction(kind, t, teams=(t,), spans=(m.span(),)) for t, m in found if m[2]),
-            tuple(dict.fromkeys(team for team, _ in found)),
-        )
+        return self.read_many([text], [repost])[0]
 
     def read_many(self, texts: Sequence[str], reposts: Sequence[bool]) -> list[Reading]:
-        return [self.read(t, repost=r) for t, r in zip(texts, reposts, strict=True)]
+        """The same as `read` for each post, and several times quicker."""
+        if len(texts) != len(reposts):
+            raise ValueError(f"There are {len(texts)} texts but {len(reposts)} repost flags.")
+        readings = []
+        for start in range(0, len(texts), _BATCH):
+            batch = slice(start, start + _BATCH)
+            readings += self._read_batch([t[:MAX_LENGTH] for t in texts[batch]], reposts[batch])
+        return readings
+
+    def _read_cast(self, named: str) -> tuple[Cast, Reading]:
+        cast = Cast(self._grammar, [self._lexicon.word(id_) for id_ in named])
+        return cast, Reading((), cast.mentions)
+
+    def _read_batch(self, texts: list[str], reposts: Sequence[bool]) -> list[Reading]:
+        scan = self._scanner.scan(texts)
+        readings = []
+        for i, (named, symbols) in enumerate(zip(scan.named, scan.symbols, strict=True)):
+            cast, reading = self._cast(named)
+            if named and (clauses := self._grammar.clauses(symbols)):
+                post = Post(self._grammar, self._lexicon, self._league, cast, scan.ids[i], symbols)
+                found = list(post.predictions(clauses))
+                if found and (reposts[i] or _REPOST.search(texts[i])):
+                    found = [p._replace(kind="retweet") for p in found if p.kind in _FORECASTS]
+                if found:
+                    spans = scan.locate(i, [p.spans[0] for p in found])
+                    found = [p._replace(spans=(s,)) for p, s in zip(found, spans, strict=True)]
+                    teams = (*cast.mentions, *(team for p in found for team in p.teams))
+                    reading = Reading(_merged(found), tuple(dict.fromkeys(teams)))
+            readings.append(reading)
+        return readings
+
+
+def _merged(found: Iterable[Prediction]) -> tuple[Prediction, ...]:
+    """One prediction for each thing that is said, however often, in the order of the text."""
+    merged: list[Prediction] = []
+    for new in sorted(found, key=lambda p: p.spans):
+        for i, old in enumerate(merged):
+            if _repeats(old, new):
+                merged[i] = (old if old.opponent else new)._replace(
+                    kind="strong" if new.kind == "strong" else old.kind,
+                    score=old.score or new.score,
+                    spans=tuple(dict.fromkeys(old.spans + new.spans)),
+                )
+                break
+        else:
+            merged.append(new)
+    return tuple(merged)
+
+
+def _repeats(old: Prediction, new: Prediction) -> bool:
+    shorter, longer = sorted((set(old.teams), set(new.teams)), key=len)
+    return (
+        (old.team, old.negated, old.scope) == (new.team, new.negated, new.scope)
+        and (old.kind == new.kind or {old.kind, new.kind} == {"strong", "weak"})
+        and shorter <= longer
+    )

@@ -1,0 +1,57 @@
+"""Which teams a post is about: who is meant by "the Blues" or "we", and who plays whom."""
+
+from collections import Counter
+from functools import cached_property
+
+from extraction.grammar import Grammar
+from extraction.lexicon import Word
+
+
+class Cast:
+    """The teams of a post, from its words that name any."""
+
+    def __init__(self, grammar: Grammar, words: list[Word]) -> None:
+        self._words = words
+        self._members = grammar.members
+        self.mentions = tuple(dict.fromkeys(t for word in words if word.sure for t in word.teams))
+
+    @cached_property
+    def games(self) -> list[tuple[str, ...]]:
+        """The games that hashtags name."""
+        tags = (word.teams for word in self._words if word.symbol in self._members["GAME"])
+        return list({frozenset(sides): sides for sides in reversed(list(tags))}.values())
+
+    @cached_property
+    def own(self) -> str | None:
+        """The author's side: the only one with a slogan or, failing that, the one most named."""
+        named = [
+            (team, word.symbol in self._members["SLOGAN"])
+            for word in self._words
+            if word.symbol in self._members["TEAM"] and (team := self.team(word))
+        ]
+        if len(slogans := {team for team, slogan in named if slogan}) == 1:
+            return slogans.pop()
+        leaders = Counter(team for team, _ in named).most_common(2)
+        if len(leaders) == 1 or (leaders and leaders[0][1] > leaders[1][1]):
+            return leaders[0][0]
+        return None
+
+    def team(self, word: Word, *, vouched: bool = False) -> str | None:
+        """The team that a word means here. `vouched` says that it stands where a team would."""
+        if len(word.teams) == 1 and (word.sure or vouched):
+            return word.teams[0]
+        named = [team for team in word.teams if team in self.mentions]
+        return named[0] if len(named) == 1 else None
+
+    def opponent(self, team: str) -> str | None:
+        rivals = [
+            home if away == team else away for home, away in self.games if team in (home, away)
+        ]
+        return rivals[0] if len(rivals) == 1 else None
+
+    @cached_property
+    def game(self) -> tuple[str, ...] | None:
+        """The one game that the post is about, home side first."""
+        if self.games:
+            return self.games[0] if len(self.games) == 1 else None
+        return self.mentions if len(self.mentions) == 2 else None

@@ -1,0 +1,213 @@
+"""Turns the stretches of a post between its spaces into words that the grammar knows.
+
+A word is written as one character, its id, so that a post is a string of ids.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from extraction.grammar import Grammar
+from extraction.lists import entries, fold, load, squeeze
+from extraction.names import Names
+
+_PIECE = re.compile(
+    r"""https?://\S*
+    | (?<![\w)])[-+$£€]\d[\d.,½]*+ | \d++(?:[-–:./,]\d++)*+(?:%|(?!\w)|(?<=\d)(?=[ap]m\b))
+    | [#@]?\w++(?:['’]\w++)*+
+    | [🇦-🇿]{2} | 🏴[\U000e0061-\U000e007f]++ | \.++ | !++ | \?++ | \S""",
+    re.VERBOSE,
+)
+_SCORE = re.compile(r"(0|[1-9]\d{0,2}|nil)(?:[-–:x]|vs?|(?=nil))(0|[1-9]\d{0,2}|nil)")
+_SHAPES = re.compile(
+    r"(?P<YEAR>(?:19|20)\d\d(?:[-/]\d+)?)|(?P<ODDS>\d+/\d+|\d+\.\d{2,3}|[-+]\d{3,}.*)"
+    r"|(?P<LINE>[-+]\d.*)|(?P<FIGURE>[$£€]?\d.*)"
+)
+_STRETCHED = re.compile(r"(.)\1{2,}|(.)\2$")
+_VERSUS = re.compile(r"(?=(vs|v|at|x))")
+_CHEER = re.compile(
+    r"(?:(?:lets)?(go|geaux)|c[o]?me?on(?:you)?|vamos|upthe|(beat)(?:the)?)(\w+?)(?:go)?"
+)
+_CUP = re.compile(r"worldcup|^wc\d|superbowl")
+# Ids start beyond the surrogates, which UTF-32 could not hold.
+FIRST_ID = 0x10000
+_LONGEST_WORD = 40
+_REMEMBERED = 400_000
+
+
+class Word(NamedTuple):
+    symbol: str
+    teams: tuple[str, ...] = ()
+    """The teams that it may mean or, for a game, its two sides."""
+    sure: bool = True
+    """Whether it names its teams without anything else to vouch for it."""
+    number: int = 0
+
+
+class Lexicon(dict[str, str]):
+    """Maps a stretch of text without spaces to the ids of its words, and remembers the answer."""
+
+    def __init__(self, grammar: Grammar, names: Names) -> None:
+        self.words: list[Word] = []
+        self.phrases: dict[str, str] = {}
+        """The id of each phrase, by the ids of its words."""
+        self._symbols = grammar.built_in
+        self._plain = {name: self._new(Word(symbol)) for name, symbol in self._symbols.items()}
+        self._known = {",": self._plain["COMMA"]}
+        self._tags: dict[str, str] = {}
+        self._codes: dict[str, str] = {}
+        self._sides: dict[str, set[str]] = {}
+        self._games: dict[tuple[str, ...], str] = {}
+        self._endings = tuple(entries(load("words")["fan_endings"]))
+        for number in range(200):
+            self._known[str(number)] = self._new(Word(self._symbols["NUMBER"], number=number))
+        self._known["nil"] = self._known["0"]
+        self._learn_words(grammar)
+        self._learn_names(names)
+
+    def __missing__(self, stretch: str) -> str:
+        if stretch.startswith(("http://", "https://")):
+            return self._plain["LINK"]
+        if stretch.isalpha():
+            ids = self._read(stretch)
+        else:
+            ids = "".join(map(self._read, _PIECE.findall(stretch)))
+        if len(stretch) <= _LONGEST_WORD:
+            if len(self) >= _REMEMBERED:
+                self.clear()
+            self[stretch] = ids
+        return ids
+
+    def spans(self, stretch: str) -> Iterator[tuple[int, int]]:
+        """Where each word of a stretch is."""
+        if len(self[stretch]) == 1 and stretch.isalnum():
+            yield 0, len(stretch)
+            return
+        for piece in _PIECE.finditer(stretch):
+            yield from [piece.span()] * len(self[piece[0]])
+
+    def word(self, id_: str) -> Word:
+        return self.words[ord(id_) - FIRST_ID]
+
+    def _new(self, word: Word) -> str:
+        self.words.append(word)
+        return chr(FIRST_ID + len(self.words) - 1)
+
+    def _learn_words(self, grammar: Grammar) -> None:
+        for word, symbol in grammar.words.items():
+            if " " not in word:
+                self._known[word] = self._new(Word(symbol))
+        for meant, spellings in load("words")["spellings"].items():
+            ids = self._spell(meant.split())
+            self._known.update(dict.fromkeys(map(fold, entries(spellings)), ids))
+        for phrase, symbol in grammar.words.items():
+            if " " in phrase:
+                self.phrases[self._spell(phrase.split())] = self._new(Word(symbol))
+        # Most hashtags are labels, not part of a sentence. These few still speak.
+        for word, symbol in grammar.words.items():
+            if any(symbol in grammar.members[name] for name in ("FORECAST", "CUP", "RECORD")):
+                self._tags[squeeze(word)] = self._new(Word(symbol))
+
+    def _spell(self, words: Iterable[str]) -> str:
+        """The ids of a phrase's words, each of which is learnt if it is new."""
+        ids = ""
+        for word in words:
+            if word not in self._known:
+                self._known[word] = self._new(Word(self._symbols["OTHER"]))
+            ids += self._known[word]
+        return ids
+
+    def _team(self, teams: Iterable[str], classes: str = "TEAM", *, sure: bool = True) -> str:
+        meant = tuple(dict.fromkeys(teams))
+        return self._new(Word(self._symbols[classes], meant, sure and len(meant) == 1))
+
+    def _learn_names(self, names: Names) -> None:
+        ordinary = entries(load("words")["ordinary"])
+        for code, teams in names.codes.items():
+            self._codes[code] = self._team(teams, sure=code not in ordinary)
+            self._tags[code.lower()] = self._codes[code]
+        phrases = {}
+        for name, teams in names.plain.items():
+            id_ = self._tags[squeeze(name)] = self._team(teams, sure=name not in names.shared)
+            pieces = _PIECE.findall(name.replace(".", " "))
+            if len(pieces) > 1:
+                phrases[tuple(pieces)] = id_
+            self._known[squeeze(name) if len(pieces) > 1 else fold(name)] = id_
+        for pieces_, id_ in phrases.items():
+            self.phrases[self._spell(map(fold, pieces_))] = id_
+            self.phrases["".join(map(self._read, pieces_))] = id_
+        for slogan, teams in names.slogans.items():
+            classes = "TEAM SLOGAN CHANT" if slogan.startswith("COY") else "TEAM SLOGAN"
+            self._tags[slogan.lower()] = self._team(teams, classes)
+            if len(slogan) > 3:
+                self._known[slogan.lower()] = self._tags[slogan.lower()]
+        for name, teams in (*names.codes.items(), *names.plain.items()):
+            self._sides.setdefault(squeeze(name), set()).update(teams)
+        for unspellable in (self._tags, self._sides, self._known):
+            unspellable.pop("", None)
+
+    def _read(self, piece: str) -> str:
+        word = fold(piece)
+        if found := self._codes.get(piece) or self._known.get(word):
+            return found
+        if piece.startswith(("http://", "https://")):
+            return self._plain["LINK"]
+        if len(piece) > _LONGEST_WORD:
+            return self._plain["OTHER"]
+        if len(piece) > 1 and piece[0] in "#@":
+            return self._tag(piece, word[1:].replace("_", ""))
+        if not word.isalpha():
+            return self._figure(piece, word)
+        if _STRETCHED.search(word):
+            for keep in (r"\1\2", r"\1\1\2"):
+                if found := self._known.get(_STRETCHED.sub(keep, word)):
+                    return found
+        return (piece[1:2].isupper() and self._game(word)) or self._plain["OTHER"]
+
+    def _figure(self, piece: str, word: str) -> str:
+        """Read what is not all letters. Emoji and other signs are passed over."""
+        if piece[0] in ".!?":
+            return self._known[piece[0]]
+        if score := _SCORE.fullmatch(word):
+            return "".join(
+                self._known.get(n, self._plain["FIGURE"]) for n in (score[1], "-", score[2])
+            )
+        if shape := _SHAPES.fullmatch(word):
+            return self._plain[str(shape.lastgroup)]
+        if word.endswith("'s"):
+            return self._read(piece[:-2]) + self._known["'s"]
+        return self._plain["OTHER"] if piece[0].isalnum() else ""
+
+    def _tag(self, piece: str, name: str) -> str:
+        found = self._tags.get(name) or self._fans(name)
+        if piece[0] == "@":
+            if name.endswith("'s"):
+                return self._plain["HANDLE"] + self._known["'s"]
+            return found if found and self.word(found).teams else self._plain["HANDLE"]
+        if found := found or self._game(name):
+            return found
+        if (cheer := _CHEER.fullmatch(name)) and (team := self._tags.get(cheer[3])):
+            return self._known["beat" if cheer[2] else "vamos"] + team
+        if _CUP.search(name):
+            return self._known["worldcup"]
+        return self._plain["TAG"]
+
+    def _fans(self, name: str) -> str | None:
+        if name.endswith(self._endings):
+            for ending in self._endings:
+                stem = name.removesuffix(ending)
+                if len(stem) > 3 and stem in self._sides:
+                    return self._tags[stem]
+        return None
+
+    def _game(self, name: str) -> str | None:
+        """The id of a game that is written as NYGvsCLE or MCICRY."""
+        cuts = [(name[: m.start()], name[m.end(1) :]) for m in _VERSUS.finditer(name)]
+        for halves in [*cuts, (name[:3], name[3:])]:
+            home, away = (self._sides.get(half, ()) for half in halves)
+            if len(home) == len(away) == 1 and home != away:
+                sides = (*home, *away)
+                if sides not in self._games:
+                    self._games[sides] = self._new(Word(self._symbols["GAME"], sides))
+                return self._games[sides]
+        return None
