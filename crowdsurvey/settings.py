@@ -153,7 +153,7 @@ SPECTACULAR_SETTINGS = {
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 _database: dict[str, Any] = {
     "ENGINE": "crowdsurvey.sqlite",
-    "NAME": HOME / "crowdsurvey.sqlite3",
+    "NAME": home.private_file(HOME / "crowdsurvey.sqlite3"),
     "OPTIONS": {
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
         "transaction_mode": "IMMEDIATE",
@@ -174,7 +174,7 @@ DATABASES = {"default": {**_database, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS"
 
 MAIL_IS_SET_UP = bool(real("EMAIL_URL"))
 EMAIL_BACKEND = "django.core.mail.backends.filebased.EmailBackend"
-EMAIL_FILE_PATH = HOME / "outbox"
+EMAIL_FILE_PATH = home.prepare(HOME / "outbox")
 EMAIL_TIMEOUT = 20
 if MAIL_IS_SET_UP:
     _mail = env.email_url("EMAIL_URL")

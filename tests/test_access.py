@@ -15,7 +15,16 @@ FOR_RESEARCHERS |= {
     "crowds",
     "delete_crowd",
     "analysis",
-    "exports", "posts",
+    "exports",
+    "posts",
+    "game_posts",
+    "review_prediction",
+    "post_authors",
+}
+FOR_RESEARCHERS |= {
+    "tournament",
+    "tournament_chart",
+    "try_sentence",
     "download_export",
     "plan",
     "seals",

@@ -64,6 +64,7 @@ _KNOWLEDGE = (
     "string",
     "That week's self-rating: extremely, very, moderately, slightly or not at all.",
 )
+_POST = ("post", "integer", "A hash of the post's id.")
 _IMPORTED = ("imported", "boolean", "Came from a file, not from the form.")
 
 _TABLES = [
@@ -161,6 +162,32 @@ _TABLES = [
         ("answered_at", "datetime", "When it was last saved."),
         _KNOWLEDGE, _IMPORTED,
         ("excluded", "boolean", "Its ballot is excluded, so no forecast uses it."),
+    ),
+    _table(
+        "posts", "One row a social post that holds a prediction, without its text.", "post",
+        _POST,
+        ("author", "integer", "A number for the author; empty if the source named none."),
+        ("at", "datetime", "When it was written or, if later, last edited."),
+        ("followers", "integer", "The author's followers."),
+        ("friends", "integer", "How many the author follows."),
+    ),
+    _table(
+        "predictions", "One row a prediction read from a post.", "",
+        _POST,
+        ("kind", "string", "strong, weak, support, third_person, retweet, question or condition."),
+        ("game", "string", "The game's code; empty if it is about the tournament."),
+        ("pick", "string", "home, draw or away."),
+        ("champion", "string", "The team said to win the tournament."),
+        ("negated", "boolean", "It says that this will not happen."),
+        ("score", "string", "The predicted score, the winner first."),
+        ("review", "string", "corrected or rejected, if a researcher did so."),
+    ),
+    _table(
+        "mentions", "One row for each side of a coming game that a post named.", "",
+        _GAME[0],
+        ("side", "string", "home or away."),
+        _POST,
+        ("at", "datetime", "The post's time."),
     ),
     _table(
         "forecasts", "One row a forecaster and closed game.", "",

@@ -4,15 +4,15 @@ Nothing here reads an open game's answers.
 """
 
 from collections.abc import Container, Iterator
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from django.db.models import F, Max, QuerySet
+from django.db.models import F, Max
 
 import aggregation
-from crowdsurvey.archive import arrow
+from crowdsurvey.archive import arrow, post_tables
 from crowdsurvey.archive.codebook import TABLES
+from crowdsurvey.archive.paging import Rows, paged
 from crowdsurvey.forecasts.leaderboard import as_rows, leaderboard, scored_outcome
 from crowdsurvey.forecasts.models import PROBABILITY_FIELDS, Plan
 from crowdsurvey.provenance import chain
@@ -20,7 +20,6 @@ from crowdsurvey.seasons import quiz
 from crowdsurvey.seasons.models import Fixture, Outcome, Season
 from crowdsurvey.survey.models import Ballot, Knowledge
 
-Rows = Iterator[dict[str, Any]]
 KNOWLEDGE_WORDS = {level.value: level.name.lower().replace("_", " ") for level in Knowledge}
 ANSWER_FIELDS = ["confidence", "agreement", "expect_home", "expect_draw", "expect_away"]
 ANSWER_FIELDS += ["seconds", "answered_at"]
@@ -29,15 +28,6 @@ ANSWER_FIELDS += ["seconds", "answered_at"]
 def pick_names(fixture: Fixture) -> list[str]:
     """In the order of `Outcome`."""
     return [fixture.home.name, "draw", fixture.away.name]
-
-
-def _paged(rows: QuerySet[Any, Any], *fields: str, **renamed: F) -> Rows:
-    last = 0
-    while page := list(
-        rows.filter(pk__gt=last).order_by("pk").values("pk", *fields, **renamed)[:5000]
-    ):
-        yield from page
-        last = page[-1]["pk"]
 
 
 class Contents:
@@ -83,16 +73,16 @@ class Contents:
             yield vars(game) | _about(game) | {"winner": game.winner and game.winner.name}
 
     def _participants(self) -> Rows:
-        return _paged(self.people, "age_range", "gender", "salt", participant=F("pseudonym"))
+        return paged(self.people, "age_range", "gender", "salt", participant=F("pseudonym"))
 
     def _contacts(self) -> Rows:
         known = {name: F(f"contact__{name}") for name in ("email", "outside_id")}
-        return _paged(self.people, "imported_id", participant=F("pseudonym"), **known)
+        return paged(self.people, "imported_id", participant=F("pseudonym"), **known)
 
     def _ballots(self) -> Rows:
         codes = {game.pk: game.code for game in self.games}
         weeks = {game.week_id: game.week.name for game in self.games}
-        for row in _paged(self.ballots, *TABLES["ballots"].names, "participant__pseudonym"):
+        for row in paged(self.ballots, *TABLES["ballots"].names, "participant__pseudonym"):
             yield row | {
                 "participant": row["participant__pseudonym"],
                 "week": weeks[row["week"]],
@@ -148,11 +138,20 @@ class Contents:
                 pick = None if choice == aggregation.TIE else pick_names(game)[Outcome(choice)]
                 yield row | _about(game) | {"pick": pick, "correct": credit}
 
+    def _posts(self) -> Rows:
+        return post_tables.posts(self.season)
+
+    def _predictions(self) -> Rows:
+        return post_tables.predictions(self.season)
+
+    def _mentions(self) -> Rows:
+        return post_tables.mentions(self.season)
+
     def _leaderboard(self) -> Rows:
         return iter(as_rows(leaderboard(self.season)))
 
     def _seals(self) -> Rows:
-        return _paged(self.season.seals.all(), "number", "hash", "body")
+        return paged(self.season.seals.all(), "number", "hash", "body")
 
     def _sealed_answers(self) -> Iterator[arrow.Batch]:
         schema = arrow.schema(TABLES["sealed_answers"])

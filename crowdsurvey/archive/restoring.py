@@ -14,9 +14,11 @@ import aggregation
 from crowdsurvey.archive.codebook import PACKAGED
 from crowdsurvey.archive.contents import ANSWER_FIELDS, KNOWLEDGE_WORDS, pick_names
 from crowdsurvey.archive.opening import Package
+from crowdsurvey.archive.post_tables import SIDES
 from crowdsurvey.exchange import bulk
 from crowdsurvey.forecasts.methods import METHODS
 from crowdsurvey.forecasts.models import PROBABILITY_FIELDS, Forecast, Forecaster, Plan
+from crowdsurvey.posts.models import Mention, Post, Prediction
 from crowdsurvey.provenance import chain
 from crowdsurvey.seasons import audit, quiz
 from crowdsurvey.seasons.fixtures import check_fixture
@@ -25,6 +27,7 @@ from crowdsurvey.seasons.schedule import changing
 from crowdsurvey.survey.models import Answer, Ballot, Crowd, Participant
 
 M = TypeVar("M", bound=Model)
+_SIDES = {word: side for side, word in SIDES.items()}
 _LEVELS = {None: None} | {word: level for level, word in KNOWLEDGE_WORDS.items()}
 
 
@@ -179,6 +182,48 @@ class _Restorer:
         aggregation.shares(
             same, same, expected=np.column_stack(list(numbers.values())), outcomes=range(3)
         )
+
+    def _posts(self) -> None:
+        for batch in self.package.batches("posts"):
+            Post.objects.bulk_create(
+                _built(
+                    Post,
+                    row | {"author": None},
+                    check=False,
+                    season=self.season,
+                    key=row["post"],
+                    author_key=row["author"],
+                )
+                for row in batch.to_pylist()
+            )
+
+    def _predictions(self) -> None:
+        posts = dict(self.season.posts.values_list("key", "pk"))
+        for batch in self.package.batches("predictions"):
+            predictions = []
+            for row in batch.to_pylist():
+                about: dict[str, Any] = {
+                    "champion": row["champion"] and self.teams[row["champion"]]
+                }
+                if row["game"]:
+                    about = {"fixture": self.games[row["game"]], "pick": _SIDES[row["pick"]]}
+                kind = Prediction.Kind(row["kind"])
+                predictions.append(
+                    _built(Prediction, row | about, check=False, post=None, kind=kind)
+                )
+                predictions[-1].post_id = posts[row["post"]]
+            Prediction.objects.bulk_create(predictions)
+
+    def _mentions(self) -> None:
+        for batch in self.package.batches("mentions"):
+            cells = batch.to_pydict()
+            columns = {
+                "fixture_id": [self.games[code].pk for code in cells["game"]],
+                "side": [_SIDES[side] for side in cells["side"]],
+                "post_key": cells["post"],
+                "at": map(connection.ops.adapt_datetimefield_value, cells["at"]),
+            }
+            bulk.insert(Mention, columns)
 
     def _forecasts(self) -> None:
         forecasters: dict[str, Forecaster] = {}

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from crowdsurvey.forecasts.models import EXPERT_PREFIX, Forecast, Forecaster
 from crowdsurvey.forecasts.refresh import refresh
+from crowdsurvey.operations.simulated_posts import simulate_posts
 from crowdsurvey.seasons.creation import create_season
 from crowdsurvey.seasons.models import Fixture, Outcome, Season, Week
 from crowdsurvey.seasons.schedule import changing
@@ -35,6 +36,7 @@ def simulate_season(slug: str, seed: int = 1) -> Season:
             simulation = Simulation(season, np.random.default_rng(seed))
             for number in range(1, FINISHED_WEEKS + 3):
                 simulation.add_week(number)
+    simulate_posts(season, simulation.edges, simulation.random)
     refresh(season)
     return season
 
@@ -46,6 +48,7 @@ def chance(edge: Floats) -> Floats:
 class Simulation:
     def __init__(self, season: Season, random: np.random.Generator) -> None:
         self.season, self.random = season, random
+        self.edges: dict[Fixture, float] = {}
         self.teams = list(season.teams.all())
         self.strength = random.normal(0, 0.85, len(self.teams))
         for team, known in zip(self.teams, random.normal(self.strength, 0.4), strict=True):
@@ -90,6 +93,7 @@ class Simulation:
         if weeks_ahead <= 0:
             self._survey(week, fixtures, edge, hype, PEOPLE if weeks_ahead else PEOPLE // 2)
             self._ask_experts(fixtures, (edge + hype) / 2)
+            self.edges |= zip(fixtures, edge.tolist(), strict=True)
 
     def _play(self, fixture: Fixture, home_chance: float) -> None:
         loser = int(self.random.integers(3, 25))

@@ -19,7 +19,7 @@ def test_the_zip_is_a_valid_data_package_with_a_codebook(exported, tmp_path):
         archive.extractall(tmp_path / "package")
     report = frictionless.validate(tmp_path / "package/datapackage.json")
     assert report.valid, report.flatten(["type", "message"])
-    assert len(report.tasks) == 13
+    assert len(report.tasks) == 16
     assert "| `agreement` | number |" in (tmp_path / "package/codebook.md").read_text()
 
 

@@ -42,6 +42,7 @@ def test_the_wheels_demo_serves_a_season_and_leaves_real_data_alone(from_wheel, 
             board = web.get(f"{printed['The admin']}leaderboard/").text
             assert "Simulated data" in board
             assert "128 scored games" in board
+            assert "simulated_" in web.get(f"{printed['The admin']}posts/authors/").text
         assert "already running" in demo.attempt("demo").stderr
     with Installation(tmp_path / "home", from_wheel) as installation:
         assert "There is no season" in installation.attempt("fixtures", "demo").stderr
@@ -64,3 +65,10 @@ def test_a_wrong_setting_is_one_clear_message(tmp_path):
 
 def test_the_migrations_match_the_models(embedded):
     assert "No changes" in embedded.run("makemigrations", "--check", "--dry-run")
+
+
+def test_nobody_else_can_read_the_data_even_in_a_folder_made_for_everybody(embedded):
+    embedded.home.mkdir(mode=0o755)
+    embedded.attempt("fixtures", "none")
+    for name in ("crowdsurvey.sqlite3", "secret_key", "outbox"):
+        assert (embedded.home / name).stat().st_mode & 0o077 == 0
