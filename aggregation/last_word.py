@@ -30,4 +30,4 @@ def last_words(voice: Array, at: Array, post: Array, pick: Array, negated: Boole
     # The row before each start is an end, and the row before the first is the last.
     last = np.flatnonzero(np.roll(run_starts(voice[order]), -1))
     first = statement[np.searchsorted(statement, last, side="right") - 1]
-    return order[last[pick[order[first]] == pick[order[last]]]]
+    return np.asarray(order[last[pick[order[first]] == pick[order[last]]]])

@@ -50,8 +50,16 @@ class PostVotes:
         totals = self.totals(np.where(voting, np.maximum(weights, _LEAST), 0))[size > 0]
         return Forecasts(self.questions[size > 0], fractions_of_total(totals), size[size > 0])
 
+    def count_repeated(self, times: Column) -> Forecasts:
+        """`count`, where each row stands for that many votes."""
+        repeats = numbers("times", times).astype(np.float64)
+        check_lengths(question=self.game, times=repeats)
+        refuse("times", repeats, ~(np.isfinite(repeats) & (repeats >= 1)), "must be 1 or more")
+        totals = self.totals(repeats)
+        return Forecasts(self.questions, fractions_of_total(totals), totals.sum(axis=1))
+
     def totals(self, weights: Floats) -> Floats:
-        """Questions x outcomes, from weights of 0 to 1. The order of the votes cannot matter."""
+        """Questions x outcomes. With whole weights, or ones up to 1, their order cannot matter."""
         parts = on_grid(self.ballot * weights[:, None]).T
         return np.column_stack([np.bincount(self.game, p, len(self.questions)) for p in parts])
 
@@ -62,7 +70,7 @@ class PostVotes:
         refuse("weight", weights, (weights < 0) | np.isinf(weights), "must be finite, from 0 up")
         largest = np.full(len(self.questions), np.finfo(np.float64).tiny)
         np.maximum.at(largest, self.game, np.nan_to_num(weights))
-        return weights / largest[self.game]
+        return np.asarray(weights / largest[self.game])
 
 
 def _flags(negated: Column) -> Floats:

@@ -31,4 +31,4 @@ def ranking(home_rank: Column, away_rank: Column, *, draws: bool = False) -> Flo
     >>> ranking([1, 4], [3, 4]).tolist()
     [[1.0, 0.0], [0.5, 0.5]]
     """
-    return (np.sign(ranking_odds(home_rank, away_rank, draws=draws) - 0.5) + 1) / 2
+    return np.asarray(np.heaviside(ranking_odds(home_rank, away_rank, draws=draws) - 0.5, 0.5))

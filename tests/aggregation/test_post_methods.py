@@ -7,6 +7,7 @@ import pytest
 
 import aggregation
 from aggregation import InputError, PostAuthors, PostVotes, Schedule
+from aggregation.last_word import last_words
 
 METHODS = [
     PostAuthors.by_accuracy,
@@ -133,6 +134,23 @@ def test_methods_that_learn_who_is_skilled_beat_the_plain_count(method, draws):
         for each in (authors.votes.count(), method(authors))
     )
     assert weighed < 0.95 * plain
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_last_words_are_those_that_a_plain_loop_finds(seed):
+    random = np.random.default_rng(seed)
+    voice, post, pick, negated = random.integers(0, [20, 4, 3, 2], (150, 4)).T
+    at = random.integers(0, 2, 4)[post]
+    expected = set()
+    for each in set(voice):
+        theirs = [((at[r], post[r], -negated[r]), pick[r]) for r in np.flatnonzero(voice == each)]
+        last = max(theirs)[0]
+        if len(picks := {said for when, said in theirs if when == last}) == 1:
+            expected.add((each, last[1], picks.pop(), -last[2]))
+    rows = last_words(voice, at, post, pick, negated == 1)
+    assert sorted(zip(voice[rows], post[rows], pick[rows], negated[rows], strict=True)) == sorted(
+        expected
+    )
 
 
 def test_trust_starts_at_a_half_and_moves_to_whichever_of_its_parts_has_worked():

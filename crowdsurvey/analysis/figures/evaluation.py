@@ -34,7 +34,7 @@ _EVERY_GAME = "*"
 def fields(selection: Selection) -> dict[str, forms.Field]:
     """Posts cover few games, so a season that has them starts on those."""
     forecasters = in_order(selection.season.forecasters.exclude(kind=Forecaster.Kind.EXPERT))
-    shared = {each.method: f"Forecast by {name_of(each)}" for each in forecasters}
+    shared = {each.method: f"Forecast by “{name_of(each)}”" for each in forecasters}
     results = [("regulation", "Regulation time"), ("final", "Final winner")]
     odds = [("fair", "Without the margin"), ("offered", "As offered")]
     return {
@@ -82,9 +82,7 @@ def build(selection: Selection) -> Content:
             " different games do not compare. Choose one under “Games” to judge all on its games."
         )
     if not betting:
-        sentences.append(
-            "None of these games has odds, so there is no market and no betting."
-        )
+        sentences.append("None of these games has odds, so there is no market and no betting.")
 
     groups: dict[str, list[Evaluation]] = {title: [] for title in [*GROUPS, _OTHERS]}
     for each in every:
@@ -98,15 +96,15 @@ def build(selection: Selection) -> Content:
 
 
 def _errors(title: str, group: list[Evaluation]) -> Table:
-    columns = ["Method", "Games", "RMSE, results", "Accuracy", "With odds", "RMSE, market"]
+    columns = ["Method", "Games", "RMSE, results", "RMSE, market", "With odds", "Accuracy"]
     rows = [
         [
             each.standing.name,
             f"{each.standing.scores.games:,}",
             f"{each.standing.scores.rmse:.4f}",
-            f"{each.standing.scores.accuracy:.1%}",
-            f"{each.bets:,}",
             number(each.rmse_market, ".4f"),
+            f"{each.bets:,}",
+            f"{each.standing.scores.accuracy:.1%}",
         ]
         for each in group
     ]

@@ -87,8 +87,7 @@ def posts_mentions(board: Board) -> Forecasts:
     """The side that more posts named before the game, whatever they said of it."""
     sides = mentions(board.season).values_list("fixture", "side").annotate(posts=Count("*"))
     fixture, side, posts = np.array(list(sides), dtype=np.int64).reshape(-1, 3).T
-    votes = PostVotes(np.repeat(fixture, posts), np.repeat(side, posts), draws=board.draws)
-    return votes.count()
+    return PostVotes(fixture, side, draws=board.draws).count_repeated(posts)
 
 
 @post_method("Posts by accuracy")

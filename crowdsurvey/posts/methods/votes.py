@@ -96,9 +96,9 @@ def mentions(season: Season) -> QuerySet[Mention]:
     )
 
 
-def counted(season: Season) -> Votes:
+def counted(season: Season, kinds: Collection[Kind] = KINDS) -> Votes:
     """Each author's last word on each game, of each kind."""
-    table = _read(eligible(season))
+    table = _read(eligible(season).filter(kind__in=kinds))
     signed, negated = table["signed"].astype(bool), table["negated"].astype(bool)
     author = np.unique(table["author_key"], return_inverse=True)[1] * 2 + signed
     author = np.unique(author, return_inverse=True)[1]
@@ -142,7 +142,7 @@ def author_records(season: Season, kinds: Collection[Kind] = OWN) -> dict[int, A
         for fixture in season.fixtures.order_by("pk")
         if (index := scored_outcome(season, fixture)) is not None
     }
-    votes = counted(season).of(*kinds)
+    votes = counted(season, kinds)
     scorable = np.isin(votes.fixture, list(results)) & np.isin(votes.pick, season.outcomes)
     votes = votes.take(votes.signed & scorable)
     result = np.array(list(results.values()))[np.searchsorted(list(results), votes.fixture)]
