@@ -6,7 +6,7 @@ from django.core.files import File
 
 from crowdsurvey.exchange import sources
 from crowdsurvey.exchange.dates import DAY_FIRST, MONTH_FIRST
-from crowdsurvey.exchange.imports import KINDS
+from crowdsurvey.exchange.imports import kinds
 from crowdsurvey.exchange.jobs import PERCENTAGES, PROPORTIONS
 from crowdsurvey.exchange.mappings.qualtrics import without_personal_data
 from crowdsurvey.exchange.refusals import Refusal
@@ -17,7 +17,7 @@ from crowdsurvey.seasons.models import Season
 class UploadForm(forms.Form):
     kind = forms.ChoiceField(
         label="What is in the file?",
-        choices=lambda: [(key, kind.label) for key, kind in KINDS.items()],
+        choices=lambda: [(key, kind.label) for key, kind in kinds().items()],
         widget=forms.RadioSelect,
     )
     file = forms.FileField(

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from django.utils.module_loading import autodiscover_modules
+
 from crowdsurvey.exchange import answers, fixtures, forecasts, ratings
 from crowdsurvey.exchange.answers.reading import layout as answers_layout
 from crowdsurvey.exchange.answers.staging import clear_leftovers
@@ -19,7 +21,7 @@ class Kind:
     layout: Callable[[Season], Layout]
 
 
-KINDS = {
+_KINDS = {
     "fixtures": Kind("Fixtures and results", fixtures.import_fixtures, lambda _: native.LAYOUT),
     "answers": Kind("Answers", answers.import_answers, answers_layout),
     "experts": Kind("Experts' picks", forecasts.import_experts, lambda _: forecasts.EXPERTS),
@@ -28,11 +30,21 @@ KINDS = {
     ),
     "ratings": Kind("Elo ratings", ratings.import_ratings, lambda _: ratings.RATINGS),
 }
-"""An app above this one adds its own kind when it is ready."""
+
+
+def register(key: str, kind: Kind) -> None:
+    """For an app above this one, to be called by its module `importing`."""
+    _KINDS[key] = kind
+
+
+def kinds() -> dict[str, Kind]:
+    # Not when the apps load, which would slow the start of every command.
+    autodiscover_modules("importing")
+    return _KINDS
 
 
 def run_import(kind: str, job: Job) -> Summary:
     """Import the whole file or, raising `Refusal`, none of it. Needs the season's `import_turn`."""
     if job.season.pk and not job.dry_run:
         clear_leftovers(job.season)
-    return KINDS[kind].run(job)
+    return kinds()[kind].run(job)

@@ -5,7 +5,7 @@ from django.utils.text import slugify
 
 from crowdsurvey.exchange import uploads
 from crowdsurvey.exchange.forms import MappedUploadForm, QuestionForm, UploadForm
-from crowdsurvey.exchange.imports import KINDS
+from crowdsurvey.exchange.imports import kinds
 from crowdsurvey.exchange.mappings import saved
 from crowdsurvey.exchange.mappings.form import MappingForm
 from crowdsurvey.exchange.models import Upload
@@ -42,7 +42,7 @@ def imports(request: StaffRequest, season: Season) -> HttpResponse:
         "form": form,
         "mapped": mapped,
         "mappings": season.mappings.all(),
-        "layouts": [(kind.label, kind.layout(season)) for kind in KINDS.values()],
+        "layouts": [(kind.label, kind.layout(season)) for kind in kinds().values()],
         "recent": season.uploads.defer("summary", "outline")[:10],
     }
     return render(request, "exchange/imports.html", context)
@@ -74,7 +74,7 @@ def upload(request: StaffRequest, season: Season, upload_id: int) -> HttpRespons
             uploads.answer(upload, form.cleaned_data)
         if not (form and form.errors):
             return redirect(upload)
-    context = {"season": season, "upload": upload, "kind": KINDS[upload.kind], "form": form}
+    context = {"season": season, "upload": upload, "kind": kinds()[upload.kind], "form": form}
     page = "mapping" if isinstance(form, MappingForm) else "upload"
     return render(request, f"exchange/{page}.html", context)
 

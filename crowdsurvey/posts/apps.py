@@ -8,4 +8,3 @@ class PostsConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("crowdsurvey.posts.methods")  # Which registers them.
-        import_module("crowdsurvey.posts.importing")  # And this, its kind of file.

@@ -21,7 +21,7 @@ PREDICTION_FIELDS = ("kind", "fixture_id", "pick", "champion_id", "negated", "sc
 
 
 class Found(NamedTuple):
-    """A post to keep. Its time is in microseconds since 1970."""
+    """A post to keep or, with no predictions, one that must not stay. `at` is in microseconds."""
 
     key: int
     at: int
@@ -71,7 +71,8 @@ class Finder:
         posts, tally = records.read(batch)
         found, mentions, unmapped = [], [], 0
         for post, reading in self._readings(posts):
-            if not reading.mentions and not reading.predictions:
+            edited = post.at > post.written
+            if not (reading.mentions or reading.predictions or edited):
                 continue
             key, at = key_of(post.series + post.id), (post.at - EPOCH) // MICROSECOND
             for team in dict.fromkeys(reading.mentions):
@@ -79,12 +80,10 @@ class Finder:
                     mentions.append((fixture.pk, int(side_of(fixture, team)), key, at))
             kept = [row for each in reading.predictions if (row := self._row(post, each))]
             unmapped += len(reading.predictions) - len(kept)
-            if kept:
+            if reading.predictions or edited:
                 author = post.author, key_of(post.author) if post.author else None
                 reach, said = (post.followers, post.friends), orjson.dumps(kept).decode()
-                found.append(
-                    Found(key, at, post.at > post.written, post.text, *author, *reach, said)
-                )
+                found.append(Found(key, at, edited, post.text, *author, *reach, said))
         return Findings(tally, found, mentions, unmapped)
 
     def _readings(self, posts: list[Record]) -> Iterator[tuple[Record, Reading]]:

@@ -9,7 +9,7 @@ from typing import IO
 from django.core.exceptions import ValidationError
 
 from crowdsurvey.exchange import errands
-from crowdsurvey.exchange.imports import KINDS, Kind
+from crowdsurvey.exchange.imports import Kind, register
 from crowdsurvey.exchange.jobs import Job, Options, Progress, Summary
 from crowdsurvey.exchange.refusals import Refusal, counted
 from crowdsurvey.posts.cores import spread
@@ -99,4 +99,4 @@ def _store(job: Job, spool: Spool, summary: Summary) -> Store:
     return store
 
 
-KINDS["posts"] = Kind("Social posts", import_posts, lambda _: LAYOUT)
+register("posts", Kind("Social posts", import_posts, lambda _: LAYOUT))

@@ -39,18 +39,20 @@ class Store:
                 reviewed.add(post_id)
         new, changed = [], {}
         for post in posts:
+            predictions = json.loads(post.predictions)
             if post.key not in known:
-                new.append(post)
+                if predictions:
+                    new.append(post)
                 continue
             pk, at, text = known[post.key]
-            edited = post.edited and _moment(post.at) > at
-            if text != post.text and not edited:
+            if text != post.text and not (post.edited and _moment(post.at) > at):
                 self.clashes += 1
-            elif pk not in reviewed and (edited or said[pk] != json.loads(post.predictions)):
+            elif pk in reviewed or (at, said[pk]) == (_moment(post.at), predictions):
+                self._summary.unchanged += 1
+            else:
                 changed[pk] = post
         self._summary.added += len(new)
         self._summary.changed += len(changed)
-        self._summary.unchanged += len(posts) - len(new) - len(changed)
         if self._dry_run or not (new or changed):
             return False
         self._replace(changed)
@@ -60,6 +62,7 @@ class Store:
             bulk.insert(Post, columns, season_id=self._season.pk)
         ids = dict(stored.values_list("key", "pk"))
         self._add_predictions({ids[post.key]: post for post in new} | changed)
+        Post.objects.filter(pk__in=list(changed), predictions=None).delete()
         return True
 
     def mentions(self, mentions: list[tuple[int, int, int, int]]) -> bool:
@@ -89,6 +92,8 @@ class Store:
 
     def _add_predictions(self, posts: dict[int, Found]) -> None:
         rows = [[pk, *row] for pk, post in posts.items() for row in json.loads(post.predictions)]
+        if not rows:
+            return
         columns: dict[str, Any] = dict(
             zip(("post_id", *PREDICTION_FIELDS), zip(*rows, strict=True), strict=True)
         )
@@ -96,10 +101,10 @@ class Store:
         bulk.insert(Prediction, columns | {"spans": map(json.dumps, columns["spans"])})
 
     def _check(self, fixtures: Collection[int | None], teams: Collection[int | None] = ()) -> None:
-        for ids, rows in [(fixtures, self._season.fixtures), (teams, self._season.teams)]:
-            wanted = {pk for pk in ids if pk}
-            if rows.filter(pk__in=wanted).count() < len(wanted):
-                raise Refusal("A game or team was removed meanwhile. Import the file again.")
+        games = set(fixtures) - set(self._season.fixtures.values_list("pk", flat=True))
+        champions = set(teams) - set(self._season.teams.values_list("pk", flat=True))
+        if any(games | champions):
+            raise Refusal("A game or team was removed part of the way through. Import it again.")
 
 
 def _moment(microseconds: int) -> datetime:

@@ -28,7 +28,7 @@ def read_schedule(job: Job) -> Schedule:
     """Recognise the file's format from its content, and read it."""
     with sources.unpacked(job.file) as content:
         # By name too, so that JSON with something before its first brace is refused as JSON.
-        if openfootball.is_json(content) or job.file_name.casefold().endswith(".json"):
+        if sources.json_encoding(content) or job.file_name.casefold().endswith(".json"):
             return openfootball.read(content, job)
         with replace(job, file=content).table(*_READERS) as table:
             return _READERS[table.layout](table, job)

@@ -20,13 +20,6 @@ _STATUSES = {"postponed": "postponed"} | dict.fromkeys(
 )
 
 
-def is_json(content: IO[bytes]) -> bool:
-    content.seek(0)
-    start = content.read(200).lstrip(b"\xef\xbb\xbf\xff\xfe\x00 \t\r\n")
-    content.seek(0)
-    return start.startswith(b"{")
-
-
 def read(content: IO[bytes], job: Job) -> Schedule:
     name, matches = _parse(content)
     british = "Europe/London" if re.search("English|England|Scottish|Scotland", name) else None

@@ -47,7 +47,7 @@ def loads(line: str) -> Any:
     # The standard parser also takes what real dumps hold: half an emoji, NaN, a raw tab.
     try:
         line.encode()
-        return json.loads(line.removeprefix("\ufeff"), strict=False, parse_constant=lambda _: None)
+        return json.loads(line.strip("\ufeff\n"), strict=False, parse_constant=lambda _: None)
     except UnicodeError:
         raise BadCell("It is not UTF-8 text.") from None
     except RecursionError:
