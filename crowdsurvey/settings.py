@@ -190,6 +190,7 @@ SWEEP_SECONDS = 3
 CELERY_BROKER_URL = real("REDIS_URL") or "filesystem://localhost"
 if not real("REDIS_URL"):
     _queue = str(home.prepare(HOME / "queue"))
+    CELERY_BROKER_TRANSPORT = "crowdsurvey.file_queue:Transport"
     CELERY_BROKER_TRANSPORT_OPTIONS = {
         "data_folder_in": _queue,
         "data_folder_out": _queue,

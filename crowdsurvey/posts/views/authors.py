@@ -1,20 +1,27 @@
+from functools import lru_cache
+
 from django.core.paginator import Paginator
 from django.db.models import Max
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from crowdsurvey.posts.methods.votes import author_records
+from crowdsurvey.posts.methods.votes import AuthorRecord, author_records
 from crowdsurvey.seasons.access import StaffRequest, for_members
 from crowdsurvey.seasons.models import Season
 
 
-@for_members
-def author_list(request: StaffRequest, season: Season) -> HttpResponse:
-    """Ranked with one right and one wrong added, so that one lucky guess does not lead."""
-    records = sorted(
+@lru_cache(maxsize=4)
+def _ranked(season: Season, revision: int) -> list[tuple[int, AuthorRecord]]:
+    """With one right and one wrong added, so that one lucky guess does not lead."""
+    return sorted(
         author_records(season).items(),
         key=lambda item: (-(item[1].right + 1) / (item[1].scored + 2), -item[1].scored, item[0]),
     )
+
+
+@for_members
+def author_list(request: StaffRequest, season: Season) -> HttpResponse:
+    records = _ranked(season, season.revision)
     page = Paginator(records, 50).get_page(request.GET.get("page"))
     posts = season.posts.filter(author_key__in=[key for key, _ in page]).values_list("author_key")
     about = {key: rest for key, *rest in posts.annotate(Max("author"), Max("followers"))}

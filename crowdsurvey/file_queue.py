@@ -1,0 +1,24 @@
+"""Kombu's filesystem transport, with messages that appear whole.
+
+Kombu writes a message under its final name, so a worker can take it while it is still empty, and
+stops when it cannot be parsed.
+"""
+
+import time
+import uuid
+from pathlib import Path
+from typing import Any
+
+from kombu.transport import filesystem
+from kombu.utils.json import dumps
+
+
+class Channel(filesystem.Channel):  # type: ignore[misc]
+    def _put(self, queue: str, payload: Any, **_: Any) -> None:
+        draft = Path(self.data_folder_out, f"{time.time_ns()}_{uuid.uuid4()}.draft")
+        draft.write_text(dumps(payload))
+        draft.rename(draft.with_suffix(f".{queue}.msg"))
+
+
+class Transport(filesystem.Transport):  # type: ignore[misc]
+    Channel = Channel
