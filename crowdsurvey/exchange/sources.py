@@ -45,7 +45,8 @@ _PACKINGS: dict[str, tuple[tuple[bytes, ...], Callable[[IO[bytes]], Any]]] = {
 }
 _ZIP = b"PK\x03\x04"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
-_JSON = re.compile(r"\s*(\{|\[\s*[{\]])")
+_JSON = re.compile(r'\s*(\{|\[\s*[{\]]|.*\n\{")')
+"""In JSON Lines, the first line may be a comment or the end of a record that was cut."""
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^>]*?\br=["']([A-Za-z]+)(\d{1,12})["'][^>/]*>""")
 
 

@@ -1,5 +1,6 @@
 """Spreading work over this machine's cores."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -8,6 +9,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from itertools import chain, islice
 from typing import Any, TypeVar
 
@@ -32,7 +34,7 @@ def spread(work: Callable[[Item], Outcome], items: Iterable[Item], cores: int) -
     processes = min(cores, MOST_PROCESSES)
     # A fork has Django and the grammar ready, which a new process would take a second to load.
     context = multiprocessing.get_context("fork")
-    with ProcessPoolExecutor(processes, context, _begin, (work,)) as pool:
+    with _seldom_collecting(), ProcessPoolExecutor(processes, context, _begin, (work,)) as pool:
         under_way: deque[Future[Outcome]] = deque()
         try:
             for item in chain(first, items):
@@ -43,6 +45,17 @@ def spread(work: Callable[[Item], Outcome], items: Iterable[Item], cores: int) -
                 yield under_way.popleft().result()
         except BrokenProcessPool:
             raise Refusal("A process was killed, perhaps for lack of memory.") from None
+
+
+@contextmanager
+def _seldom_collecting() -> Iterator[None]:
+    """A batch is thousands of small objects, which would set off a search for cycles many times."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(200_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 def _begin(work: Callable[[Any], Any]) -> None:

@@ -58,14 +58,12 @@ class Finder:
 
     def lines(self, batch: Batch) -> tuple[Tally, bytes]:
         posts, tally = records.read(batch)
-        lines = [
-            orjson.dumps(
-                {"id": post.id, "predictions": [self._told(post, p) for p in reading.predictions]},
-                option=orjson.OPT_APPEND_NEWLINE,
-            )
-            for post, reading in self._readings(posts)
-        ]
-        return tally, b"".join(lines)
+        lines = bytearray()
+        for post, (predictions, _) in self._readings(posts):
+            told = predictions and [self._told(post, each) for each in predictions]
+            line = {"id": post.id, "predictions": told}
+            lines += orjson.dumps(line, option=orjson.OPT_APPEND_NEWLINE)
+        return tally, bytes(lines)
 
     def rows(self, batch: Batch) -> Findings:
         posts, tally = records.read(batch)

@@ -1,5 +1,6 @@
 """Which game a post is about."""
 
+import threading
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
@@ -21,13 +22,19 @@ COMING_GAMES = 7
 
 
 def extractor_for(season: Season) -> Extractor:
-    """The grammar for the season's teams. It is built again only when their names change."""
+    """The grammar for the season's teams. It is built again only when their names change.
+
+    An extractor learns words as it reads, so each thread gets its own and must not pass it on.
+    """
     names = season.teams.values_list("name", "aliases")
-    return _extractor(tuple((name, tuple(aliases)) for name, aliases in names), season.league)
+    teams = tuple((name, tuple(aliases)) for name, aliases in names)
+    return _extractor(teams, season.league, threading.get_ident())
 
 
 @lru_cache(maxsize=8)
-def _extractor(teams: tuple[tuple[str, tuple[str, ...]], ...], league: str) -> Extractor:
+def _extractor(
+    teams: tuple[tuple[str, tuple[str, ...]], ...], league: str, thread: int
+) -> Extractor:
     return Extractor(dict(teams), league=league)
 
 

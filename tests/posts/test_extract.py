@@ -1,9 +1,11 @@
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime, timedelta
 
 import pytest
 from django.core.management import CommandError
+from django.db import connections
 
-from crowdsurvey.posts.matching import Matcher
+from crowdsurvey.posts.matching import Matcher, extractor_for
 from crowdsurvey.posts.models import Mention, Post
 from crowdsurvey.posts.reading import files
 from crowdsurvey.seasons.models import Season
@@ -79,6 +81,16 @@ def test_a_post_edited_after_kick_off_predicts_no_game(season, tmp_path):
 )
 def test_a_prediction_maps_to_the_coming_game_that_it_is_about(season, at, said, week):
     assert week_of(season, at, *said) == week
+
+
+def test_threads_never_share_an_extractor(transactional_db):
+    season = make_season()
+    mine = extractor_for(season)
+    assert extractor_for(season) is mine
+    with ThreadPoolExecutor(1) as pool:
+        theirs = pool.submit(extractor_for, season)
+        pool.submit(connections.close_all)
+    assert theirs.result() is not mine
 
 
 def test_a_season_of_two_outcomes_has_no_draw_to_predict(season):

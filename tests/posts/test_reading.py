@@ -187,6 +187,10 @@ def test_broken_lines_are_named_and_the_rest_is_read(monkeypatch):
     ]
 
 
+def test_json_lines_may_start_with_a_line_that_is_not_json():
+    assert only("# Collected on Friday\n" + lines(post())).text == SAID
+
+
 def test_an_open_quote_costs_only_its_own_row():
     rows = [f'1,{BEFORE},"open', f"2,{BEFORE},b", f'3,{BEFORE},"c, d"', f"8.87E+17,{BEFORE},e"]
     posts, notes = read(HEADER + "\n".join(rows))

@@ -150,7 +150,8 @@ def _record(
 
 def _storable(text: str) -> str:
     """PostgreSQL takes no NUL, and UTF-8 no half of an emoji."""
-    return text.replace("\0", " ").encode(errors="replace").decode()
+    text = text.replace("\0", " ")
+    return text if text.isascii() else text.encode(errors="replace").decode()
 
 
 def _name(value: Any) -> str:
