@@ -23,14 +23,15 @@ class Cast:
 
     @cached_property
     def own(self) -> str | None:
-        """The author's side: the only one with a slogan or, failing that, the one most named."""
+        """The author's side: the only one with a slogan, or with a fans' tag, or the most named."""
         named = [
-            (team, word.symbol in self._members["SLOGAN"])
+            (team, word.symbol)
             for word in self._words
             if word.symbol in self._members["TEAM"] and (team := self.team(word))
         ]
-        if len(slogans := {team for team, slogan in named if slogan}) == 1:
-            return slogans.pop()
+        for sign in ("SLOGAN", "FANS"):
+            if len(teams := {team for team, symbol in named if symbol in self._members[sign]}) == 1:
+                return teams.pop()
         leaders = Counter(team for team, _ in named).most_common(2)
         if len(leaders) == 1 or (leaders and leaders[0][1] > leaders[1][1]):
             return leaders[0][0]

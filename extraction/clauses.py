@@ -43,9 +43,9 @@ class Post:
                 if bits & taken:
                     continue
                 framing = self._grammar.frame(self._symbols, clause.sort, start, end)
-                if framing.kind == "none" and clause.sort != "CUED":
-                    taken |= bits
-                elif framing.kind not in (None, "none"):
+                if framing is None or framing.kind == "none":
+                    taken |= 0 if clause.sort == "CUED" else bits
+                else:
                     for found in self._interpret(clause, match, framing):
                         taken |= bits
                         yield found._replace(spans=((start, end),))
@@ -71,9 +71,10 @@ class Post:
         outcome = self._outcome(clause, roles, score, match.start())
         if outcome is None or (outcome.winner and outcome.winner == outcome.loser):
             return
-        tournament = ("cup" in roles or framing.tournament) and not framing.match and not score
+        one_game = framing.match or (score is not None and "loser" not in roles)
+        tournament = ("cup" in roles or framing.tournament) and not one_game
         negated = ("not" in roles) != framing.denied
-        found = self._prediction(str(framing.kind), outcome, score, negated, tournament)
+        found = self._prediction(framing.kind, outcome, score, negated, tournament)
         if found:
             yield found
             for role, at in places:
@@ -97,12 +98,15 @@ class Post:
             return None
         draw = "draw" in roles or bool(score and score[0] == score[1])
         if "winner" in roles or "loser" in roles:
-            return self._stated(roles, teams, at)
+            stated = self._stated(roles, teams, at)
+            if clause.sort == "CHEERED" and not stated.winner:
+                return stated._replace(winner=self._own())
+            return stated
         home, away = teams.get("home") or teams.get("side"), teams.get("away")
         if "game" in roles:
             home, away = roles["game"].teams
         if draw:
-            sides = (home, away) if home else cast.game or (cast.own, None)
+            sides = (home, away) if home else cast.game or (self._own(), None)
             return Outcome(sides[0], sides[1], draw=True)
         if "host" in roles or "guest" in roles:
             return Outcome(home, away) if "host" in roles else Outcome(away, home)
@@ -110,7 +114,7 @@ class Post:
             return self._scored(teams.get("side"), (home, away) if away else None, score)
         if clause.sort == "CHEERED" and not cast.games and self._league != "nfl":
             return None  # "Come on" is said of much besides the one team that a post names.
-        return Outcome(cast.own, None)
+        return Outcome(self._own(), None)
 
     def _stated(self, roles: dict[str, Word], teams: dict[str, str | None], at: int) -> Outcome:
         """The outcome of a clause with a subject, which may be "we" or "they"."""
@@ -118,9 +122,17 @@ class Post:
         for role in sides:
             if role in roles and role not in teams:
                 they = roles[role].symbol in self._members["THEY"]
-                meant = self._last_named(at) if they else self._cast.own
+                meant = self._last_named(at) if they else self._own()
                 sides[role] = None if meant in sides.values() else meant
         return Outcome(sides["winner"], sides["loser"])
+
+    def _own(self) -> str | None:
+        """The author's side, which is never one that they speak of beating."""
+        for match in self._grammar.rival.finditer(self._symbols):
+            if rival := self._last_named(match.end()):
+                own = self._cast.own
+                return self._cast.opponent(rival) or (own if own != rival else None)
+        return self._cast.own
 
     def _last_named(self, before: int) -> str | None:
         for at in reversed(range(max(0, before - 20), before)):
@@ -134,8 +146,8 @@ class Post:
         """Fans put their own side's score first, so a lower first score is the home side's."""
         if side and (score[0] > score[1] or self._league == "nfl" or not self._cast.games):
             return Outcome(side, None)
-        if not game and score[0] > score[1] and self._cast.games and self._cast.own:
-            return Outcome(self._cast.own, None)
+        if not game and score[0] > score[1] and self._cast.games and (own := self._own()):
+            return Outcome(own, None)
         if not game and self._league == "nfl":
             return None  # The NFL has no settled order for scores.
         if game := game or self._cast.game:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache, partial
+from itertools import chain, compress
 from typing import Any
 
 from extraction.cast import Cast
@@ -16,7 +17,8 @@ from extraction.scanning import Scanner
 MAX_LENGTH = 2_000
 """How many characters of a post are read."""
 _BATCH = 2_000
-_REPOST = re.compile(r"\bRT:? ?@\w|^RT \w+ ?[:\"“]")
+_REMEMBERED = 50_000
+_REPOST = re.compile(r"\bRT:? ?@\w|\bRT \w+ ?[:\"“]")
 _FORECASTS = ("strong", "weak", "third_person")
 
 
@@ -39,7 +41,9 @@ class Extractor:
         self._grammar = grammar()
         self._lexicon = Lexicon(self._grammar, Names(teams, league))
         self._scanner = Scanner(self._grammar, self._lexicon)
-        self._cast = lru_cache(50_000)(self._read_cast)
+        # Reposts, and posts that differ only in words that the grammar ignores, are read once.
+        self._cast = lru_cache(_REMEMBERED)(self._read_cast)
+        self._words = lru_cache(_REMEMBERED)(self._read_words)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return partial(Extractor, league=self._league), (self._teams,)
@@ -61,26 +65,29 @@ class Extractor:
         cast = Cast(self._grammar, [self._lexicon.word(id_) for id_ in named])
         return cast, Reading((), cast.mentions)
 
+    def _read_words(self, named: str, ids: str, symbols: str) -> list[Prediction]:
+        if clauses := self._grammar.clauses(symbols):
+            cast, _ = self._cast(named)
+            post = Post(self._grammar, self._lexicon, self._league, cast, ids, symbols)
+            return _merged(post.predictions(clauses))
+        return []
+
     def _read_batch(self, texts: list[str], reposts: Sequence[bool]) -> list[Reading]:
         scan = self._scanner.scan(texts)
-        readings = []
-        for i, (named, symbols) in enumerate(zip(scan.named, scan.symbols, strict=True)):
-            cast, reading = self._cast(named)
-            if named and (clauses := self._grammar.clauses(symbols)):
-                post = Post(self._grammar, self._lexicon, self._league, cast, scan.ids[i], symbols)
-                found = list(post.predictions(clauses))
-                if found and (reposts[i] or _REPOST.search(texts[i])):
-                    found = [p._replace(kind="retweet") for p in found if p.kind in _FORECASTS]
-                if found:
-                    spans = scan.locate(i, [p.spans[0] for p in found])
-                    found = [p._replace(spans=(s,)) for p, s in zip(found, spans, strict=True)]
-                    teams = (*cast.mentions, *(team for p in found for team in p.teams))
-                    reading = Reading(_merged(found), tuple(dict.fromkeys(teams)))
-            readings.append(reading)
+        readings = [reading for _, reading in map(self._cast, scan.named)]
+        for i in compress(range(len(texts)), scan.named):
+            found = self._words(scan.named[i], scan.ids[i], scan.symbols[i])
+            if found and (reposts[i] or ("RT" in texts[i] and _REPOST.search(texts[i]))):
+                found = _merged(p._replace(kind="retweet") for p in found if p.kind in _FORECASTS)
+            if found:
+                locate = scan.locator(i)
+                located = (Prediction(*p[:-1], tuple(map(locate, p.spans))) for p in found)
+                teams = chain(readings[i].mentions, *(p.teams for p in found))
+                readings[i] = Reading(tuple(located), tuple(dict.fromkeys(teams)))
         return readings
 
 
-def _merged(found: Iterable[Prediction]) -> tuple[Prediction, ...]:
+def _merged(found: Iterable[Prediction]) -> list[Prediction]:
     """One prediction for each thing that is said, however often, in the order of the text."""
     merged: list[Prediction] = []
     for new in sorted(found, key=lambda p: p.spans):
@@ -94,7 +101,7 @@ def _merged(found: Iterable[Prediction]) -> tuple[Prediction, ...]:
                 break
         else:
             merged.append(new)
-    return tuple(merged)
+    return merged
 
 
 def _repeats(old: Prediction, new: Prediction) -> bool:

@@ -1,7 +1,7 @@
 """Compiles rules.toml into regular expressions over symbols.
 
 Words that belong to the same classes share a symbol, which is one character, so a post becomes a
-short string. RE2 tells in one linear pass which rules fit it, and only those are run for their roles.
+short string. RE2 tells in one linear pass which rules fit it, and only those are run for roles.
 """
 
 import re
@@ -18,8 +18,29 @@ from extraction.lists import entries, fold, load
 SORTS = ("FIRM", "BARE", "SCORED", "CUED", "CHEERED")
 # What the lexicon recognises by shape or from the season, and the marks around a clause.
 _BUILT_IN = [
-    *("OTHER", "TEAM", "TEAM SLOGAN", "TEAM SLOGAN CHANT", "GAME", "TAG", "HANDLE", "LINK"),
-    *("NUMBER", "FIGURE", "YEAR", "ODDS", "LINE", "COMMA", "CLOSE", *SORTS),
+    *(
+        "OTHER",
+        "TEAM",
+        "TEAM FANS",
+        "TEAM SLOGAN",
+        "TEAM SLOGAN CHANT",
+        "GAME",
+        "TAG",
+        "HANDLE",
+        "LINK",
+    ),
+    *(
+        "NUMBER",
+        "NUMBER POINTS",
+        "MINUTE",
+        "FIGURE",
+        "YEAR",
+        "ODDS",
+        "LINE",
+        "COMMA",
+        "CLOSE",
+        *SORTS,
+    ),
 ]
 _NOTATION = re.compile(r"(?:(\w+):)?(\[[^]]*]|~\d|\{[\d,]+}|[()|?*+^$]|[^\s()|?*+^$\[{]+)")
 _LITERAL = re.compile(r"[^A-Z~{()|?*+^$]+")
@@ -43,9 +64,9 @@ class Clause:
 
 
 class Framing(NamedTuple):
-    """What the words around a clause make of it. Without a kind, no frame fits."""
+    """What the words around a clause make of it."""
 
-    kind: str | None
+    kind: str
     denied: bool
     tournament: bool
     match: bool
@@ -65,6 +86,7 @@ class Grammar:
         self._groups = count()
         self._clauses = [Clause(sort, self._translate(rule)) for sort, rule in clauses]
         self._clause_set = _pattern_set(clause.source for clause in self._clauses)
+        self.rival = re.compile(self._piece("RIVAL"))
         self._verdicts = [verdict for verdict, _ in frames]
         self._frame_set = _pattern_set(self._translate(rule) for _, rule in frames)
 
@@ -73,12 +95,14 @@ class Grammar:
         found = self._clause_set.Match(symbols.encode())
         return [self._clauses[i] for i in sorted(found)] if found else []
 
-    def frame(self, symbols: str, sort: str, start: int, end: int) -> Framing:
+    def frame(self, symbols: str, sort: str, start: int, end: int) -> Framing | None:
         opening, close = self.built_in[sort], self.built_in["CLOSE"]
         marked = f"{symbols[:start]}{opening}{symbols[start:end]}{close}{symbols[end:]}"
-        found = sorted(self._frame_set.Match(marked.encode()) or ())
+        found = self._frame_set.Match(marked.encode())
+        if not found or min(found) >= self._kinds:
+            return None
         verdicts = [self._verdicts[i] for i in found]
-        kind = verdicts[0] if found and found[0] < self._kinds else None
+        kind = self._verdicts[min(found)]
         return Framing(kind, "denials" in verdicts, "tournament" in verdicts, "match" in verdicts)
 
     def _assign_symbols(self, rules: list[str]) -> None:

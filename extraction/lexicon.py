@@ -4,7 +4,7 @@ A word is written as one character, its id, so that a post is a string of ids.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from extraction.grammar import Grammar
@@ -13,14 +13,15 @@ from extraction.names import Names
 
 _PIECE = re.compile(
     r"""https?://\S*
+    | \b(?i:w/|vs?\.(?!\.)) | \d{1,2}(?:\+\d)?['’′](?!\w)
     | (?<![\w)])[-+$£€]\d[\d.,½]*+ | \d++(?:[-–:./,]\d++)*+(?:%|(?!\w)|(?<=\d)(?=[ap]m\b))
     | [#@]?\w++(?:['’]\w++)*+
     | [🇦-🇿]{2} | 🏴[\U000e0061-\U000e007f]++ | \.++ | !++ | \?++ | \S""",
     re.VERBOSE,
 )
-_SCORE = re.compile(r"(0|[1-9]\d{0,2}|nil)(?:[-–:x]|vs?|(?=nil))(0|[1-9]\d{0,2}|nil)")
+_SCORE = re.compile(r"(?!\d+:\d\d)(0|[1-9]\d{0,2}|nil)(?:[-–:x]|vs?|(?=nil))(0|[1-9]\d{0,2}|nil)")
 _SHAPES = re.compile(
-    r"(?P<YEAR>(?:19|20)\d\d(?:[-/]\d+)?)|(?P<ODDS>\d+/\d+|\d+\.\d{2,3}|[-+]\d{3,}.*)"
+    r"(?P<MINUTE>[\d+]+['′])|(?P<YEAR>(?:19|20)\d\d(?:[-/]\d+)?)|(?P<ODDS>\d+/\d+|\d+\.\d{2,3}|[-+]\d{3,}.*)"
     r"|(?P<LINE>[-+]\d.*)|(?P<FIGURE>[$£€]?\d.*)"
 )
 _STRETCHED = re.compile(r"(.)\1{2,}|(.)\2$")
@@ -28,7 +29,7 @@ _VERSUS = re.compile(r"(?=(vs|v|at|x))")
 _CHEER = re.compile(
     r"(?:(?:lets)?(go|geaux)|c[o]?me?on(?:you)?|vamos|upthe|(beat)(?:the)?)(\w+?)(?:go)?"
 )
-_CUP = re.compile(r"worldcup|^wc\d|superbowl")
+_SUBJECT = re.compile(r"prediction|worldcup|^wc(?=\d)|superbowl")
 # Ids start beyond the surrogates, which UTF-32 could not hold.
 FIRST_ID = 0x10000
 _LONGEST_WORD = 40
@@ -44,6 +45,11 @@ class Word(NamedTuple):
     number: int = 0
 
 
+def _is_one_piece(stretch: str) -> bool:
+    """A quick answer for the commonest stretches."""
+    return stretch.isalpha() or (stretch[0] in "#@" and stretch[1:].isalnum())
+
+
 class Lexicon(dict[str, str]):
     """Maps a stretch of text without spaces to the ids of its words, and remembers the answer."""
 
@@ -57,34 +63,34 @@ class Lexicon(dict[str, str]):
         self._tags: dict[str, str] = {}
         self._codes: dict[str, str] = {}
         self._sides: dict[str, set[str]] = {}
-        self._games: dict[tuple[str, ...], str] = {}
+        self._derivations: dict[Word, str] = {}
         self._endings = tuple(entries(load("words")["fan_endings"]))
         for number in range(200):
-            self._known[str(number)] = self._new(Word(self._symbols["NUMBER"], number=number))
+            symbol = self._symbols["NUMBER" if number < 10 else "NUMBER POINTS"]
+            self._known[str(number)] = self._new(Word(symbol, number=number))
         self._known["nil"] = self._known["0"]
         self._learn_words(grammar)
         self._learn_names(names)
+        self._openings = {side[:3] for side in self._sides}
 
     def __missing__(self, stretch: str) -> str:
         if stretch.startswith(("http://", "https://")):
             return self._plain["LINK"]
-        if stretch.isalpha():
+        if _is_one_piece(stretch) or len(pieces := _PIECE.findall(stretch)) < 2:
             ids = self._read(stretch)
         else:
-            ids = "".join(map(self._read, _PIECE.findall(stretch)))
+            ids = "".join(map(self.__getitem__, pieces))
         if len(stretch) <= _LONGEST_WORD:
             if len(self) >= _REMEMBERED:
                 self.clear()
             self[stretch] = ids
         return ids
 
-    def spans(self, stretch: str) -> Iterator[tuple[int, int]]:
+    def spans(self, stretch: str) -> list[tuple[int, int]]:
         """Where each word of a stretch is."""
-        if len(self[stretch]) == 1 and stretch.isalnum():
-            yield 0, len(stretch)
-            return
-        for piece in _PIECE.finditer(stretch):
-            yield from [piece.span()] * len(self[piece[0]])
+        if _is_one_piece(stretch):
+            return [(0, len(stretch))] * len(self[stretch])
+        return [piece.span() for piece in _PIECE.finditer(stretch) for _ in self[piece[0]]]
 
     def word(self, id_: str) -> Word:
         return self.words[ord(id_) - FIRST_ID]
@@ -105,7 +111,9 @@ class Lexicon(dict[str, str]):
                 self.phrases[self._spell(phrase.split())] = self._new(Word(symbol))
         # Most hashtags are labels, not part of a sentence. These few still speak.
         for word, symbol in grammar.words.items():
-            if any(symbol in grammar.members[name] for name in ("FORECAST", "CUP", "RECORD")):
+            if any(
+                symbol in grammar.members[name] for name in ("PREDICTION", "CUP", "RECORD", "CLOCK")
+            ):
                 self._tags[squeeze(word)] = self._new(Word(symbol))
 
     def _spell(self, words: Iterable[str]) -> str:
@@ -136,12 +144,14 @@ class Lexicon(dict[str, str]):
         for pieces_, id_ in phrases.items():
             self.phrases[self._spell(map(fold, pieces_))] = id_
             self.phrases["".join(map(self._read, pieces_))] = id_
+        for tag, teams in names.tags.items():
+            self._known[tag.lower()] = self._tags[tag.lower()] = self._team(teams, "TEAM FANS")
         for slogan, teams in names.slogans.items():
             classes = "TEAM SLOGAN CHANT" if slogan.startswith("COY") else "TEAM SLOGAN"
             self._tags[slogan.lower()] = self._team(teams, classes)
             if len(slogan) > 3:
                 self._known[slogan.lower()] = self._tags[slogan.lower()]
-        for name, teams in (*names.codes.items(), *names.plain.items()):
+        for name, teams in (*names.codes.items(), *names.plain.items(), *names.tags.items()):
             self._sides.setdefault(squeeze(name), set()).update(teams)
         for unspellable in (self._tags, self._sides, self._known):
             unspellable.pop("", None)
@@ -150,8 +160,6 @@ class Lexicon(dict[str, str]):
         word = fold(piece)
         if found := self._codes.get(piece) or self._known.get(word):
             return found
-        if piece.startswith(("http://", "https://")):
-            return self._plain["LINK"]
         if len(piece) > _LONGEST_WORD:
             return self._plain["OTHER"]
         if len(piece) > 1 and piece[0] in "#@":
@@ -166,6 +174,8 @@ class Lexicon(dict[str, str]):
 
     def _figure(self, piece: str, word: str) -> str:
         """Read what is not all letters. Emoji and other signs are passed over."""
+        if not word:
+            return ""
         if piece[0] in ".!?":
             return self._known[piece[0]]
         if score := _SCORE.fullmatch(word):
@@ -175,7 +185,11 @@ class Lexicon(dict[str, str]):
         if shape := _SHAPES.fullmatch(word):
             return self._plain[str(shape.lastgroup)]
         if word.endswith("'s"):
-            return self._read(piece[:-2]) + self._known["'s"]
+            stem = self._read(piece[:-2])
+            plural = self._known.get(word.replace("'", ""))
+            if stem == self._plain["OTHER"] and plural and self.word(plural[0]).teams:
+                return plural  # The Saint's will win.
+            return stem + self._known["'s"]
         return self._plain["OTHER"] if piece[0].isalnum() else ""
 
     def _tag(self, piece: str, name: str) -> str:
@@ -187,27 +201,36 @@ class Lexicon(dict[str, str]):
         if found := found or self._game(name):
             return found
         if (cheer := _CHEER.fullmatch(name)) and (team := self._tags.get(cheer[3])):
-            return self._known["beat" if cheer[2] else "vamos"] + team
-        if _CUP.search(name):
-            return self._known["worldcup"]
-        return self._plain["TAG"]
+            if cheer[2]:
+                return self._known["beat"] + team
+            if teams := self.word(team).teams:
+                return self._derived("TEAM SLOGAN CHANT", teams, sure=len(teams) == 1)
+        subject = _SUBJECT.search(name)
+        return self._known[subject[0]] if subject else self._plain["TAG"]
 
     def _fans(self, name: str) -> str | None:
         if name.endswith(self._endings):
             for ending in self._endings:
                 stem = name.removesuffix(ending)
                 if len(stem) > 3 and stem in self._sides:
-                    return self._tags[stem]
+                    named = self.word(self._tags[stem])
+                    return self._derived("TEAM FANS", named.teams, sure=named.sure)
         return None
 
     def _game(self, name: str) -> str | None:
         """The id of a game that is written as NYGvsCLE or MCICRY."""
+        if name[:3] not in self._openings and name[:2] not in self._openings:
+            return None
         cuts = [(name[: m.start()], name[m.end(1) :]) for m in _VERSUS.finditer(name)]
         for halves in [*cuts, (name[:3], name[3:])]:
             home, away = (self._sides.get(half, ()) for half in halves)
             if len(home) == len(away) == 1 and home != away:
-                sides = (*home, *away)
-                if sides not in self._games:
-                    self._games[sides] = self._new(Word(self._symbols["GAME"], sides))
-                return self._games[sides]
+                return self._derived("GAME", (*home, *away), sure=True)
         return None
+
+    def _derived(self, classes: str, teams: tuple[str, ...], *, sure: bool) -> str:
+        """The id of a word that a hashtag makes from teams' names, learnt when first met."""
+        word = Word(self._symbols[classes], teams, sure)
+        if word not in self._derivations:
+            self._derivations[word] = self._new(word)
+        return self._derivations[word]

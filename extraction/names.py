@@ -24,6 +24,7 @@ class Names:
         self.plain: dict[str, list[str]] = defaultdict(list)
         self.codes: dict[str, list[str]] = defaultdict(list)
         self.slogans: dict[str, list[str]] = defaultdict(list)
+        self.tags: dict[str, list[str]] = defaultdict(list)
         self.shared: set[str] = set()
         """Nicknames that say too little alone, even if only one team of the season has them."""
         for team, aliases in teams.items():
@@ -42,11 +43,11 @@ class Names:
         keys |= {squeeze(name) for entry in found for name in entries(entry["names"])}
         if "countries" in LEAGUES[league]:
             found += [_country(code) for code in {_territories().get(key) for key in keys} if code]
+        tables = {"codes": self.codes, "tags": self.tags, "slogans": self.slogans}
         for entry in found:
             for field, names in entry.items():
-                table = {"codes": self.codes, "slogans": self.slogans}.get(field, self.plain)
                 for name in entries(names):
-                    table[name].append(team)
+                    tables.get(field, self.plain)[name].append(team)
 
 
 @cache

@@ -1,8 +1,7 @@
 """Turns many posts at once into strings of words and of symbols."""
 
-import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import accumulate
 
 import numpy as np
@@ -13,8 +12,8 @@ from extraction.grammar import Grammar
 from extraction.lexicon import FIRST_ID, Lexicon
 from extraction.predictions import Span
 
-_LINE_BREAK = "¶"
-_STRETCH = re.compile(r"\S+|\n")
+_LINE_END = " ¶\n"
+_PADDING = len(_LINE_END) - 1
 _BETWEEN_POSTS = "\0"
 
 
@@ -28,7 +27,7 @@ class Scanner:
 
     def scan(self, texts: Sequence[str]) -> "Scan":
         read = self.lexicon.__getitem__
-        posts = ["".join(map(read, _stretches(text))) for text in texts]
+        posts = ["".join(map(read, _padded(text).split())) for text in texts]
         joined = _BETWEEN_POSTS.join(posts) + _BETWEEN_POSTS
         self._tabulate()
         ids = _numbers(joined).copy()
@@ -91,28 +90,29 @@ class Scan:
         self.symbols = symbols
         self.named = named
 
-    def locate(self, post: int, ranges: Sequence[Span]) -> tuple[Span, ...]:
-        """Where in a post's text each range of its symbols is."""
-        text, first = self._texts[post], self._starts[post]
-        stretches = _stretches(text)
+    def locator(self, post: int) -> Callable[[Span], Span]:
+        """A function that says where in a post's text a range of its symbols is."""
+        padded, first = _padded(self._texts[post]), self._starts[post]
+        stretches = padded.split()
         ends = list(accumulate(map(len, map(self._lexicon.__getitem__, stretches))))
-        offsets = [stretch.start() for stretch in _STRETCH.finditer(text)]
         base = self._places.item(first)
 
         def edge(word: int, side: int) -> int:
             i = bisect_right(ends, word)
-            within = list(self._lexicon.spans(stretches[i]))
-            return offsets[i] + within[word - ends[i]][side]
+            at = len(padded) - len(padded.split(None, i)[-1])
+            at -= _PADDING * padded.count("\n", 0, at)
+            return at + self._lexicon.spans(stretches[i])[word - ends[i]][side]
 
-        place = self._places.item
-        return tuple(
-            (edge(place(first + start) - base, 0), edge(place(first + end) - base - 1, 1))
-            for start, end in ranges
-        )
+        def locate(symbols: Span) -> Span:
+            start, end = (self._places.item(first + symbol) - base for symbol in symbols)
+            return edge(start, 0), edge(end - 1, 1)
+
+        return locate
 
 
-def _stretches(text: str) -> list[str]:
-    return text.replace("\n", f" {_LINE_BREAK} ").split()
+def _padded(text: str) -> str:
+    """A line's end closes a sentence, so it becomes a word."""
+    return text.replace("\n", _LINE_END)
 
 
 def _numbers(text: str) -> NDArray[np.uint32]:

@@ -1,0 +1,63 @@
+import random
+
+import pytest
+
+from extraction import MAX_LENGTH, Extractor
+from extraction.lists import entries, load
+from extraction.predictions import KINDS
+
+TEAMS = {"Spain": ["ESP"], "Man City": [], "New Orleans Saints": ["NO"], "⚽": ["", "1. FC (B)"]}
+WORDS = [word for listed in load("words")["classes"].values() for word in entries(listed)]
+COMMON = ["Spain", "Man City", "NO", "🇪🇸", "#ESPvsMCI", "will", "win", "beat", "2-1", "24", "we"]
+ODD = [
+    *"\0\n\r\t\xa0\u2028\u0301\ufe0f\u200d\ud800¶#@'’.-/İßﷺ²٣🏴",
+    *("'s", "#'s", "@_", "https://", "xhttps://a.b", "9" * 50, "199-200", "RT @a:", "#gospain"),
+]
+
+
+def posts(count):
+    rng = random.Random(7)
+    pools = [WORDS, COMMON, COMMON, ODD]
+    return [
+        "".join(
+            rng.choice(rng.choice(pools)) + rng.choice([" ", " ", " ", ""])
+            for _ in range(rng.randrange(30))
+        )
+        for _ in range(count)
+    ]
+
+
+@pytest.mark.parametrize("league", ["nfl", "football", "other"])
+def test_any_text_gives_well_formed_predictions(league):
+    texts = posts(2_500)
+    readings = Extractor(TEAMS, league=league).read_many(texts, [False] * len(texts))
+    assert sum(bool(reading.predictions) for reading in readings) > 100
+    for text, reading in zip(texts, readings, strict=True):
+        for found in reading.predictions:
+            assert found.kind in KINDS
+            assert found.team in (*found.teams, "draw")
+            assert found.team != found.opponent
+            assert set(found.teams) <= set(reading.mentions) <= set(TEAMS)
+            assert found.spans
+            assert all(0 <= start < end <= len(text) for start, end in found.spans)
+            if found.score:
+                assert found.score[0] >= found.score[1]
+                assert (found.score[0] == found.score[1]) == (found.team == "draw")
+
+
+def test_a_post_reads_the_same_alone_as_among_others():
+    texts = posts(400)
+    together = Extractor(TEAMS, league="football").read_many(texts, [False] * len(texts))
+    alone = Extractor(TEAMS, league="football")
+    assert [alone.read(text) for text in reversed(texts)] == together[::-1]
+
+
+def test_only_the_start_of_a_very_long_post_is_read():
+    extractor, claim = Extractor(TEAMS), "Spain will win"
+    assert extractor.read(claim.rjust(MAX_LENGTH)).predictions
+    assert not extractor.read(claim.rjust(MAX_LENGTH + 1)).predictions
+
+
+def test_no_teams_and_no_posts_give_nothing():
+    assert Extractor({}).read("Spain will win") == ((), ())
+    assert Extractor(TEAMS).read_many([], []) == []

@@ -1,0 +1,201 @@
+import pickle
+
+import pytest
+
+from crowdsurvey.seasons import nfl
+from extraction import Extractor
+
+NFL = Extractor({name.split()[-1]: more for name, more in nfl.teams(2025).items()}, league="nfl")
+CLUBS = Extractor(
+    {
+        name: []
+        for name in (
+            *("Arsenal FC", "Chelsea", "Everton", "Liverpool", "Man City", "Crystal Palace"),
+            *("Tottenham Hotspur", "Wolves"),
+        )
+    },
+    league="football",
+)
+CUP = Extractor(
+    {
+        name: []
+        for name in (
+            "Spain",
+            "Germany",
+            "Netherlands",
+            "England",
+            "Wales",
+            "Canada",
+            "USA",
+            "Japan",
+        )
+    },
+    league="football",
+)
+
+
+def said(extractor, text, **options):
+    """A post's predictions, written as "strong not Spain > Japan 2-1 (tournament)"."""
+    return "; ".join(
+        f"{p.kind} {'not ' * p.negated}{p.team}"
+        + (f" > {p.opponent}" if p.opponent else "")
+        + (f" {'/'.join(p.teams)}" if p.team == "draw" else "")
+        + (f" {p.score[0]}-{p.score[1]}" if p.score else "")
+        + (" (tournament)" if p.scope == "tournament" else "")
+        for p in extractor.read(text, **options).predictions
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Spain will beat Japan", "strong Spain > Japan"),
+        ("I'm going with Wales tonight", "strong Wales"),
+        ("My money is on Japan", "strong Japan"),
+        ("Spain should beat Japan", "weak Spain > Japan"),
+        ("Spain will probably win", "weak Spain"),
+        ("Japan to win", "weak Japan"),
+        ("Come on Wales!", "support Wales"),
+        ("I hope Japan beat Spain", "support Japan > Spain"),
+        ("My dad thinks Spain will win", "third_person Spain"),
+        ("RT @fan: Spain will beat Japan", "retweet Spain > Japan"),
+        ("Can Japan beat Spain?", "question Japan > Spain"),
+        ("If Japan win I am buying the shirt", "condition Japan"),
+    ],
+)
+def test_the_seven_kinds_are_told_apart(text, expected):
+    assert said(CUP, text) == expected
+
+
+@pytest.mark.parametrize(
+    ("extractor", "text", "expected"),
+    [
+        (CUP, "Prediction: Spain 1-3 Japan", "strong Japan > Spain 3-1"),
+        (CUP, "Prediction: Spain vs. Japan 0:2", "strong Japan > Spain 2-0"),
+        (CUP, "Spain and Japan will draw", "strong draw Spain/Japan"),
+        (
+            CUP,
+            "My predictions: ESP 2 : 1 GER, NED 1-1 JPN",
+            "strong Spain > Germany 2-1; strong draw Netherlands/Japan 1-1",
+        ),
+        (CLUBS, "1-2 #MCICRY", "weak Crystal Palace > Man City 2-1"),
+        (CLUBS, "I reckon 3-0 #CPFC #MCICRY", "strong Crystal Palace > Man City 3-0"),
+        (NFL, "Bears 17, Lions 24", "weak Lions > Bears 24-17"),
+        (NFL, "Jets will win 20-13 #NYJvsMIA", "strong Jets > Dolphins 20-13"),
+    ],
+)
+def test_scores_and_draws_are_read_with_the_winner_first(extractor, text, expected):
+    assert said(extractor, text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Spain won't win", "strong not Spain"),
+        ("Spain won’t beat Japan", "strong not Spain > Japan"),
+        ("I don't think Spain will win", "strong not Spain"),
+        ("Spain will lose", "strong not Spain"),
+        ("Spain will lose to Japan", "strong Japan > Spain"),
+        ("Spain will lose #ESPvsJPN", "strong Japan > Spain"),
+        ("Spain won't lose to Japan", "strong not Japan > Spain"),
+    ],
+)
+def test_denials_and_defeats_are_turned_round(text, expected):
+    assert said(CUP, text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Spain will win the World Cup", "strong Spain (tournament)"),
+        ("Japan are going to be champions", "strong Japan (tournament)"),
+        ("My predictions\nWinner: Germany\nDark horse: Japan", "strong Germany (tournament)"),
+        ("Spain will win the World Cup opener", "strong Spain"),
+        ("Spain will win the group", ""),
+    ],
+)
+def test_the_cup_is_kept_apart_from_games(text, expected):
+    assert said(CUP, text) == expected
+
+
+@pytest.mark.parametrize(
+    ("extractor", "text"),
+    [
+        (CLUBS, "FT: Everton 2-1 Chelsea"),
+        (CLUBS, "67' Everton 2-1 Chelsea"),
+        (CLUBS, "What a strike! Everton 1-0 Chelsea"),
+        (CLUBS, "Everton beat Chelsea 3-0 last season"),
+        (CLUBS, "Everton to beat Chelsea is 9/2"),
+        (CLUBS, "Price boost: Everton to win, new customers only"),
+        (CLUBS, "Chelsea in a 3-4-3 today #EVECHE"),
+        (CLUBS, "Who will win, Everton or Chelsea?"),
+        (NFL, "My pick: Bears -3.5"),
+        (NFL, "Lions 9-4, Bears 3-10"),
+        (NFL, "Bears at Lions 8:15"),
+        (NFL, "Bears will win the toss"),
+        (CUP, "I got Japan in the sweepstake"),
+    ],
+)
+def test_reports_prices_and_adverts_are_not_forecasts(extractor, text):
+    assert said(extractor, text) == ""
+
+
+@pytest.mark.parametrize(
+    ("extractor", "text", "teams"),
+    [
+        (NFL, "#NYGvsCLE", ("Giants", "Browns")),
+        (NFL, "#GoPackGo #BillsMafia @Steelers", ("Packers", "Bills", "Steelers")),
+        (NFL, "NO WAY, THAT WAS MY CAR", ()),
+        (NFL, "ten min in the den", ()),
+        (NFL, "New York is cold", ()),
+        (CLUBS, "Gunners, Spurs and #MCFC", ("Arsenal FC", "Tottenham Hotspur", "Man City")),
+        (CLUBS, "the city is all blues", ()),
+        (CUP, "Alemania, Pays-Bas, ESPAÑA", ("Germany", "Netherlands", "Spain")),
+        (CUP, "DEU GER 🇯🇵🇺🇸", ("Germany", "Japan", "USA")),
+        (CUP, "🏴\U000e0067\U000e0062\U000e0077\U000e006c\U000e0073\U000e007f", ("Wales",)),
+        (CUP, "YES WE CAN https://example.org/spain", ()),
+    ],
+)
+def test_teams_are_known_by_their_many_names_but_not_by_ordinary_words(extractor, text, teams):
+    assert extractor.read(text).mentions == teams
+
+
+def test_a_code_that_is_also_a_word_counts_beside_a_score():
+    assert said(NFL, "NO 27, CAR 20") == "weak Saints > Panthers 27-20"
+
+
+def test_a_shared_nickname_means_the_club_that_is_playing():
+    assert said(CLUBS, "Come on you Blues #EVELIV") == "support Everton > Liverpool"
+    assert said(CLUBS, "Come on you Blues #CHELIV") == "support Chelsea > Liverpool"
+    assert said(CLUBS, "Come on you Blues #EVECHE") == ""
+
+
+def test_we_are_the_side_whose_tag_the_post_carries():
+    assert said(NFL, "We will win #NYJvsMIA #FinsUp") == "strong Dolphins > Jets"
+    assert said(NFL, "We will win #NYJvsMIA") == ""
+
+
+def test_a_repost_counts_only_if_it_holds_a_forecast():
+    assert said(CUP, "Spain to win", repost=True) == "retweet Spain"
+    assert said(CUP, "Come on Spain", repost=True) == ""
+
+
+def test_saying_it_twice_is_one_prediction_with_both_spans():
+    text = "🎉 Well…\n\n(Spain will win!) Yes,\nSpain 2-0 Japan #prediction"
+    [found] = CUP.read(text).predictions
+    assert (found.kind, found.opponent, found.score) == ("strong", "Japan", (2, 0))
+    assert [text[start:end] for start, end in found.spans] == ["Spain will win", "Spain 2-0 Japan"]
+
+
+def test_any_league_works_from_the_seasons_aliases():
+    extractor = Extractor({"St. Kilda": ["Sainters"], "Geelong": ["GEE"]}, league="other")
+    assert said(extractor, "My tip: St Kilda 88-71 GEE") == "strong St. Kilda > Geelong 88-71"
+
+
+def test_an_extractor_can_be_sent_to_another_process():
+    assert said(pickle.loads(pickle.dumps(CUP)), "Holanda will win") == "strong Netherlands"
+
+
+def test_an_unknown_league_is_refused_by_name():
+    with pytest.raises(ValueError, match="'chess', but must be one of nfl, football, other"):
+        Extractor({}, league="chess")
