@@ -45,7 +45,7 @@ def import_posts(job: Job) -> Summary:
             unmapped += findings.unmapped
         notes = account.notes()
         store = _store(job, spool, summary)
-    summary.notes = [f"Read {counted(account.posts, 'post')}."]
+    summary.notes = [f"Read {counted(account.posts, 'post')}. Only those that predict are kept."]
     for count, noun, fate in [
         (unmapped, "prediction", "about no coming game of this season"),
         (spool.repeats, "post", "whose id had come before in the file"),

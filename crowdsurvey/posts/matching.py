@@ -4,7 +4,7 @@ import threading
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 
 from crowdsurvey.seasons.models import Fixture, Outcome, Season
@@ -53,32 +53,30 @@ class _Run:
         busy = {fixture.week_id for fixture in fixtures if fixture.status in PLAYED}
         self._fixtures = [f for f in fixtures if f.status in PLAYED or f.week_id not in busy]
         self._kickoffs = [fixture.kickoff for fixture in self._fixtures]
+        self._horizon = horizon
         self._starts = []
-        end = None
+        start, end = datetime.min.replace(tzinfo=UTC), None
         for fixture in self._fixtures:
-            start = fixture.kickoff - horizon
             if end:
                 # Teams that play daily would otherwise never be out of an aftermath.
                 start = max(start, end + min(AFTERMATH, (fixture.kickoff - end) / 2))
             self._starts.append(start)
+            start = fixture.kickoff
             if fixture.status in PLAYED:
                 end = fixture.kickoff + length
 
     def next(self, at: datetime, written: datetime | None) -> Fixture | None:
         place = bisect_right(self._kickoffs, at)
-        if place == len(self._kickoffs):
+        if place == len(self._kickoffs) or self._kickoffs[place] - at > self._horizon:
             return None
-        first = written or at
-        if first < self._starts[place] or (place and first < self._kickoffs[place - 1]):
-            return None
-        return self._fixtures[place]
+        return self._fixtures[place] if (written or at) >= self._starts[place] else None
 
 
 class Matcher:
     """A season's fixtures as they stand now. Once built, it makes no queries.
 
     `at` is a post's time, which is that of its last edit. An edited post also gives when it was
-    `written`, and counts only for a game that it was about at both times.
+    `written`, and maps to nothing if that was before an earlier game was over.
     """
 
     def __init__(self, season: Season) -> None:

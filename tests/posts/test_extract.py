@@ -77,6 +77,7 @@ def test_a_post_edited_after_kick_off_predicts_no_game(season, tmp_path):
         ("09-08T10:00:00", ["draw", None, ("Everton", "Chelsea")], 2),
         ("09-08T10:00:00", ["draw"], None),
         ("09-09T10:00:00", ["Arsenal", None, None, "09-08T10:00:00"], 1),
+        ("09-09T10:00:00", ["Arsenal", None, None, "07-01T10:00:00"], 1),
     ],
 )
 def test_a_prediction_maps_to_the_coming_game_that_it_is_about(season, at, said, week):
