@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from extraction.cast import Cast
@@ -10,6 +11,8 @@ from extraction.lexicon import Lexicon, Word
 from extraction.predictions import DRAW, Prediction
 
 Score = tuple[int, int]
+# Framing a clause reads the whole post, so this keeps the time in proportion to its length.
+_MOST_OF_ONE_RULE = 64
 
 
 class Outcome(NamedTuple):
@@ -37,7 +40,7 @@ class Post:
     def predictions(self, clauses: list[Clause]) -> Iterator[Prediction]:
         taken = 0  # A bit for each symbol that an earlier clause has used.
         for clause in clauses:
-            for match in clause.pattern.finditer(self._symbols):
+            for match in islice(clause.pattern.finditer(self._symbols), _MOST_OF_ONE_RULE):
                 start, end = self._trimmed(match)
                 bits = (1 << end) - (1 << start)
                 if bits & taken:
@@ -71,6 +74,8 @@ class Post:
         outcome = self._outcome(clause, roles, score, match.start())
         if outcome is None or (outcome.winner and outcome.winner == outcome.loser):
             return
+        if score and (score[0] == score[1]) != outcome.draw:
+            score = None
         one_game = framing.match or (score is not None and "loser" not in roles)
         tournament = ("cup" in roles or framing.tournament) and not one_game
         negated = ("not" in roles) != framing.denied
@@ -109,6 +114,8 @@ class Post:
             sides = (home, away) if home else cast.game or (self._own(), None)
             return Outcome(sides[0], sides[1], draw=True)
         if "host" in roles or "guest" in roles:
+            if not home and len(cast.games) == 1:
+                home, away = cast.games[0]
             return Outcome(home, away) if "host" in roles else Outcome(away, home)
         if score and "own" not in roles:
             return self._scored(teams.get("side"), (home, away) if away else None, score)

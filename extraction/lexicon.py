@@ -32,8 +32,10 @@ _CHEER = re.compile(
 _SUBJECT = re.compile(r"prediction|worldcup|^wc(?=\d)|superbowl")
 # Ids start beyond the surrogates, which UTF-32 could not hold.
 FIRST_ID = 0x10000
+# Most hashtags are labels, not part of a sentence. Words of these classes still speak as one.
+_SPOKEN_IN_TAGS = ("PREDICTION", "PLEDGE", "CUP", "RECORD", "CLOCK")
 _LONGEST_WORD = 40
-_REMEMBERED = 400_000
+_REMEMBERED = 200_000
 
 
 class Word(NamedTuple):
@@ -109,11 +111,8 @@ class Lexicon(dict[str, str]):
         for phrase, symbol in grammar.words.items():
             if " " in phrase:
                 self.phrases[self._spell(phrase.split())] = self._new(Word(symbol))
-        # Most hashtags are labels, not part of a sentence. These few still speak.
         for word, symbol in grammar.words.items():
-            if any(
-                symbol in grammar.members[name] for name in ("PREDICTION", "CUP", "RECORD", "CLOCK")
-            ):
+            if any(symbol in grammar.members[name] for name in _SPOKEN_IN_TAGS):
                 self._tags[squeeze(word)] = self._new(Word(symbol))
 
     def _spell(self, words: Iterable[str]) -> str:
@@ -134,6 +133,8 @@ class Lexicon(dict[str, str]):
         for code, teams in names.codes.items():
             self._codes[code] = self._team(teams, sure=code not in ordinary)
             self._tags[code.lower()] = self._codes[code]
+            if len(code) > 2 and code not in ordinary and code.lower() not in self._known:
+                self._codes[code.title()] = self._team(teams, sure=False)
         phrases = {}
         for name, teams in names.plain.items():
             id_ = self._tags[squeeze(name)] = self._team(teams, sure=name not in names.shared)
@@ -176,6 +177,8 @@ class Lexicon(dict[str, str]):
         """Read what is not all letters. Emoji and other signs are passed over."""
         if not word:
             return ""
+        if word[0].isalpha() and word.isalnum():
+            return self._plain["OTHER"]
         if piece[0] in ".!?":
             return self._known[piece[0]]
         if score := _SCORE.fullmatch(word):

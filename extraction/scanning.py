@@ -19,14 +19,19 @@ _BETWEEN_POSTS = "\0"
 
 class Scanner:
     def __init__(self, grammar: Grammar, lexicon: Lexicon) -> None:
-        self.lexicon = lexicon
+        self._lexicon = lexicon
         self._slogans = grammar.members["SLOGAN"]
         self._phrases = AhoCorasick(list(lexicon.phrases), matchkind=MatchKind.LeftmostLongest)
         self._phrase_ids = _numbers("".join(lexicon.phrases.values()))
         self._tabulated = 0
+        self._symbol = np.zeros(FIRST_ID, dtype="<u4")
+        self._team = np.zeros(FIRST_ID, dtype=np.int64)
+        self._team_numbers: dict[tuple[str, ...], int] = {}
+        # The mark between posts is picked out with the teams, so that they can be split by post.
+        self._names_teams = np.arange(FIRST_ID) == ord(_BETWEEN_POSTS)
 
     def scan(self, texts: Sequence[str]) -> "Scan":
-        read = self.lexicon.__getitem__
+        read = self._lexicon.__getitem__
         posts = ["".join(map(read, _padded(text).split())) for text in texts]
         joined = _BETWEEN_POSTS.join(posts) + _BETWEEN_POSTS
         self._tabulate()
@@ -46,17 +51,13 @@ class Scanner:
         team = self._team[ids]
         fresh = np.append(True, (team[1:] == 0) | (team[1:] != team[:-1]))
         ids, places = ids[fresh], places[fresh]
-        return Scan(self.lexicon, texts, ids, places, _strings(self._symbol[ids]), named)
+        return Scan(self._lexicon, texts, ids, places, _strings(self._symbol[ids]), named)
 
     def _tabulate(self) -> None:
         """Lay the lexicon out in arrays indexed by id. It grows as it meets games' hashtags."""
-        words = self.lexicon.words
+        words = self._lexicon.words
         if self._tabulated == len(words):
             return
-        if not self._tabulated:
-            self._symbol, self._team = np.zeros((2, FIRST_ID), dtype="<u4")
-            self._names_teams = np.arange(FIRST_ID) == ord(_BETWEEN_POSTS)
-            self._team_numbers: dict[tuple[str, ...], int] = {}
         new, self._tabulated = words[self._tabulated :], len(words)
         numbers = self._team_numbers
         teams = [

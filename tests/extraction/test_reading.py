@@ -81,6 +81,8 @@ def test_the_seven_kinds_are_told_apart(text, expected):
         (CLUBS, "1-2 #MCICRY", "weak Crystal Palace > Man City 2-1"),
         (CLUBS, "I reckon 3-0 #CPFC #MCICRY", "strong Crystal Palace > Man City 3-0"),
         (NFL, "Bears 17, Lions 24", "weak Lions > Bears 24-17"),
+        (NFL, "I have the Lions winning 27-20", "strong Lions 27-20"),
+        (CLUBS, "Everton v Chelsea prediction: 1-2", "strong Chelsea > Everton 2-1"),
         (NFL, "Jets will win 20-13 #NYJvsMIA", "strong Jets > Dolphins 20-13"),
     ],
 )
