@@ -18,14 +18,12 @@ import statistics
 import subprocess
 import tempfile
 import time
-from contextlib import contextmanager
 from pathlib import Path
 
 import aiohttp
-import psycopg
 
 from crowdsurvey.seasons import nfl
-from tests.installation import Installation, eventually, free_port
+from tests.installation import Installation, eventually, free_port, scratch_database
 
 AT_ONCE = 50
 HIDDEN = re.compile(r'type="hidden" name="([^"]+)" value="([^"]*)"')
@@ -98,19 +96,6 @@ def otree(folder, venv, database):
     return tuple(map(float, re.search(r"([\d.]+) forms/s.*p50 (\d+).*p99 (\d+)", line).groups()))
 
 
-@contextmanager
-def scratch_database(server, name):
-    if not server:
-        yield {}
-        return
-    with psycopg.connect(server, autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
-        try:
-            yield {"DATABASE_URL": f"{server.rpartition('/')[0]}/{name}"}
-        finally:
-            connection.execute(f"DROP DATABASE {name} WITH (FORCE)")
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--otree", type=Path)
@@ -119,13 +104,13 @@ def main():
     options = parser.parse_args()
     line = "{}: {:.1f} forms/s, median wait {:.0f} ms, p99 {:.0f} ms"
     with tempfile.TemporaryDirectory() as folder:
-        with scratch_database(options.postgres, "bench_ours") as database:
+        with scratch_database(options.postgres) as database:
             mine = ours(Path(folder), options.people, database)
         print(line.format("crowdsurvey", *mine))
         if not options.otree:
             print("oTree: missing")
             return
-        with scratch_database(options.postgres, "bench_otree") as database:
+        with scratch_database(options.postgres) as database:
             theirs = otree(Path(folder), options.otree, database)
         print(line.format("oTree", *theirs))
         print(

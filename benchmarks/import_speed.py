@@ -17,15 +17,14 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import closing, contextmanager
+from contextlib import closing
 from datetime import date, timedelta
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import psycopg
 
 from crowdsurvey.seasons import nfl
-from tests.installation import Installation
+from tests.installation import Installation, scratch_database
 
 WEEKS = 17
 COLUMNS = "ballot_id, fixture_id, pick, confidence, agreement"
@@ -51,20 +50,6 @@ def simulate(folder, answers):
                 f"{rng.randint(1, 5)},{rng.randint(0, 100)},{level}\n"
                 for pair in games[week]
             )
-
-
-@contextmanager
-def scratch_database(server):
-    if not server:
-        yield {}
-        return
-    name = f"import_speed_{os.getpid()}"
-    with psycopg.connect(server, autocommit=True) as admin:
-        admin.execute(f"CREATE DATABASE {name}")
-        try:
-            yield {"DATABASE_URL": urlsplit(server)._replace(path=name).geturl()}
-        finally:
-            admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 def time_command(site, file):

@@ -1,14 +1,12 @@
 import os
 import shutil
-import uuid
 from pathlib import Path
 
-import psycopg
 import pytest
 from django.test import Client
 from playwright.sync_api import sync_playwright
 
-from tests.installation import Installation
+from tests.installation import Installation, scratch_database
 from tests.servers import FileServer, MailServer
 
 
@@ -67,18 +65,14 @@ def production(tmp_path):
     postgres, redis = os.environ.get("TEST_POSTGRES_URL"), os.environ.get("TEST_REDIS_URL")
     if not postgres or not redis:
         missing("no PostgreSQL and Redis: set TEST_POSTGRES_URL and TEST_REDIS_URL")
-    name = f"crowdsurvey_{uuid.uuid4().hex}"
     # Redis has 16 databases; tests that run side by side each take their own.
     redis_database = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:]) % 16
-    with psycopg.connect(postgres, autocommit=True) as server:
-        server.execute(f"CREATE DATABASE {name}")
-        with Installation(
-            tmp_path / "home",
-            DATABASE_URL=f"{postgres.rpartition('/')[0]}/{name}",
-            REDIS_URL=f"{redis.rpartition('/')[0]}/{redis_database}",
-        ) as installation:
-            yield installation
-        server.execute(f"DROP DATABASE {name} WITH (FORCE)")
+    broker = f"{redis.rpartition('/')[0]}/{redis_database}"
+    with (
+        scratch_database(postgres) as database,
+        Installation(tmp_path / "home", REDIS_URL=broker, **database) as installation,
+    ):
+        yield installation
 
 
 @pytest.fixture

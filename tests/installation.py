@@ -7,7 +7,11 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import suppress
+import uuid
+from contextlib import contextmanager, suppress
+from urllib.parse import urlsplit
+
+import psycopg
 
 
 def free_port():
@@ -21,6 +25,21 @@ def eventually(check, seconds=60):
         assert time.monotonic() < deadline, f"still false after {seconds} s"
         time.sleep(0.2)
     return result
+
+
+@contextmanager
+def scratch_database(server):
+    """The variables of an installation on a new PostgreSQL database; with no server, none."""
+    if not server:
+        yield {}
+        return
+    name = f"crowdsurvey_{uuid.uuid4().hex}"
+    with psycopg.connect(server, autocommit=True) as admin:
+        admin.execute(f"CREATE DATABASE {name}")
+        try:
+            yield {"DATABASE_URL": urlsplit(server)._replace(path=name).geturl()}
+        finally:
+            admin.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 class Installation:

@@ -61,3 +61,10 @@ def test_from_the_form_to_the_leaderboard_with_nobody_asking(size, request, brow
     row = admin.get_by_role("row", name="Surprisingly popular Extremely knowledgeable").first
     expect(row).to_contain_text("1 / 1")
     eventually(lambda: "being brought up to date" not in admin.reload().text())
+
+    # The worker has sealed it all too, and writes an export that a stranger can check.
+    admin.get_by_label("Season").get_by_role("link", name="Data").click()
+    admin.get_by_role("button", name="Prepare the file").click()
+    with admin.expect_download(timeout=60_000) as download:
+        admin.get_by_role("link", name="live.zip").click(timeout=60_000)
+    assert "Sealed by kick-off: 2 of 2" in installation.run("verify", download.value.path())

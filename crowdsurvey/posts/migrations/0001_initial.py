@@ -121,7 +121,7 @@ class Migration(migrations.Migration):
                         blank=True,
                         null=True,
                         on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
+                        related_name="title_predictions",
                         to="seasons.team",
                     ),
                 ),
