@@ -113,6 +113,8 @@ def test_denials_and_defeats_are_turned_round(text, expected):
         ("Japan are going to be champions", "strong Japan (tournament)"),
         ("My predictions\nWinner: Germany\nDark horse: Japan", "strong Germany (tournament)"),
         ("Spain will win the World Cup opener", "strong Spain"),
+        ("I'm backing Japan #WorldCup", "strong Japan (tournament)"),
+        ("I'm backing Japan tonight #WorldCup", "strong Japan"),
         ("Spain will win the group", ""),
     ],
 )
