@@ -40,7 +40,7 @@ def test_from_an_empty_installation_to_a_panel_members_results(embedded, browser
     admin.get_by_label("File", exact=True).set_input_files(
         games(datetime.now(UTC) + timedelta(days=1))
     )
-    admin.locator("main form button").click()
+    press(admin, "Check the file")
     expect(admin.get_by_text("Reds v Blues: added")).to_be_visible()
     press(admin, "Import")
     press(admin, "Go on with the set-up", "link")
