@@ -14,7 +14,8 @@ from kombu.utils.json import dumps
 
 
 class Channel(filesystem.Channel):
-    def _put(self, queue: str, message: Any, **_: Any) -> None:
+    # The two base classes name the second argument differently; callers pass it by position.
+    def _put(self, queue: str, message: Any, **_: Any) -> None:  # type: ignore[override]
         draft = Path(self.data_folder_out, f"{time.time_ns()}_{uuid.uuid4()}.draft")
         draft.write_text(dumps(message))  # type: ignore[no-untyped-call]
         draft.rename(draft.with_suffix(f".{queue}.msg"))
