@@ -9,11 +9,12 @@ from typing import Any
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.management import BaseCommand, CommandError, CommandParser, call_command
-from django.db import OperationalError, connection
+from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 from tqdm import tqdm
 
+from crowdsurvey.outages import outage
 from crowdsurvey.seasons.models import Season
 from crowdsurvey.spreadsheets import as_text
 
@@ -58,8 +59,10 @@ class Command(BaseCommand):
             return super().execute(*args, **options)
         except ValidationError as error:
             raise CommandError(" ".join(error.messages)) from error
-        except OperationalError as error:
-            raise CommandError(f"The database cannot be used: {error}") from error
+        except Exception as error:
+            if cause := outage(error):
+                raise CommandError(cause) from error
+            raise
 
 
 class ReportCommand(Command):

@@ -9,6 +9,8 @@ from django.db import IntegrityError
 from rest_framework import exceptions, serializers, views
 from rest_framework.response import Response
 
+from crowdsurvey.outages import RETRY_SECONDS, outage
+
 logger = logging.getLogger(__name__)
 
 
@@ -28,6 +30,13 @@ class LengthRequired(exceptions.APIException):
 class TooLarge(exceptions.APIException):
     status_code = 413
     default_code = "too_large"
+
+
+class Unavailable(exceptions.APIException):
+    status_code = 503
+    default_code = "unavailable"
+    default_detail = "The database is away for the moment. Try again shortly."
+    wait = RETRY_SECONDS
 
 
 def _messages(detail: Any) -> list[str]:
@@ -54,6 +63,9 @@ def handle(error: Exception, context: dict[str, Any]) -> Response:
     elif isinstance(error, IntegrityError):
         logger.warning("A write lost a race: %s", error)
         error = Conflict("Another change was made at the same moment. Read it, and try again.")
+    elif cause := outage(error):
+        logger.error("%s", cause)
+        error = Unavailable()
     elif not isinstance(error, exceptions.APIException):
         logger.error("Failed on %s", context["request"].path, exc_info=error)
         error = exceptions.APIException("The server failed. Its log has the cause.", "server_error")
