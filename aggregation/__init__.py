@@ -30,6 +30,7 @@ from aggregation.methods.post_votes import PostVotes
 from aggregation.methods.ranking import ranking, ranking_odds
 from aggregation.methods.schedule import Schedule
 from aggregation.methods.surprisingly_popular import Shares, shares, surprisingly_popular
+from aggregation.methods.together import crowd_methods
 from aggregation.methods.truth_serum import truth_serum
 from aggregation.methods.vote_of_methods import vote_of_methods
 from aggregation.overlap import overlap
@@ -77,6 +78,7 @@ __all__ = [
     "compare_losses",
     "confidence_weighted",
     "contribution_weighted",
+    "crowd_methods",
     "dawid_skene",
     "decimal_odds",
     "elo",

@@ -1,14 +1,22 @@
 """Answers, counted and summed by question and pick: the step that all crowd methods share."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from aggregation.arrays import Array, Column, Integers, blocks
+from aggregation.arrays import Array, Column, Integers, blocks, wide_type
 from aggregation.columns import check_lengths
 from aggregation.labels import Coded, encode, natural, sort_order
-from aggregation.outcomes import NO_PICK, Outcomes, match
+from aggregation.outcomes import Outcomes, match
+from aggregation.scales import Reading, read_confidence
+
+_ONE_ANSWER = 1 << 33
+"""Counts ride in the high bits of the sums of ratings, which saves a third of the work.
+
+Both are exact up to a billion answers to one question.
+"""
 
 
 @dataclass(frozen=True)
@@ -28,6 +36,23 @@ class Totals:
         return size
 
 
+@dataclass(frozen=True)
+class Estimates:
+    """What people expect of the others, and the reader of its scale."""
+
+    values: Array
+    read: Callable[[Array, int], Reading]
+
+
+@dataclass(frozen=True)
+class Sums:
+    """The totals of all answers, of those with a rating, and of those with an estimate."""
+
+    picked: Callable[[], Totals]
+    rated: Callable[[], Totals]
+    estimated: Callable[[], Totals]
+
+
 class Answers:
     """Checked questions and picks."""
 
@@ -38,36 +63,49 @@ class Answers:
         self.index, self.outcomes = match(self.question, picks, outcomes)
         self.outcome_count: int = self.outcomes.shape[1]
 
-    def totals(
-        self, values: Array | None = None, read: Callable[[Array, int], Array] | None = None
-    ) -> Totals:
-        """Count the answers, and sum the whole numbers that `read` makes of `values`.
+    def totals(self, confidence: Array | None = None, shares: Estimates | None = None) -> Sums:
+        """Count the answers and sum the columns given, in one pass.
 
-        An answer with no pick, or with a missing value, is left out of both.
+        An answer with no pick is left out. One that lacks a value is left out of that value's sum.
         """
-        width = 0 if values is None else int(np.prod(values.shape[1:]))
-        # Each question has a spare last cell, where the answers that are left out collect:
+        if confidence is not None:
+            check_lengths(question=self.question, confidence=confidence)
+        # Each question has a spare last cell, where the answers without a pick collect:
         # NO_PICK, being -1, lands in the spare cell of the question before.
-        shape = (len(self.question.labels), self.outcome_count + 1)
-        count = np.zeros(shape[0] * shape[1], dtype=np.int64)
-        sums = np.zeros((width, len(count)))
+        stride = self.outcome_count + 1
+        cells = len(self.question.labels) * stride
+        packed, unrated, unestimated = np.zeros((3, cells), dtype=np.int64)
+        steps = np.zeros((0, cells))
+        if shares:
+            width = math.prod(shares.values.shape[1:])
+            steps = np.zeros((width, cells), wide_type(shares.values))
         for block in blocks(len(self.index)):
-            index = self.index[block]
-            cell = np.multiply(self.question.codes[block], shape[1], dtype=np.intp)
-            cell += index.astype(np.intp, copy=False)
-            if values is not None and read is not None:
-                amounts = read(values[block], block.start).astype(np.float64, copy=False)
-                amounts = amounts.reshape(len(cell), width).T
-                if np.isnan(amounts[0].max()):
-                    cell[np.isnan(amounts[0])] = NO_PICK
-                for total, column in zip(sums, amounts, strict=True):
+            cell = np.multiply(self.question.codes[block], stride, dtype=np.intp)
+            cell += self.index[block].astype(np.intp, copy=False)
+            ratings: Array | int = 0
+            if confidence is not None:
+                ratings, missing = read_confidence(confidence[block], block.start)
+                np.add.at(unrated, cell[missing], 1)
+            np.add.at(packed, cell, ratings + _ONE_ANSWER)
+            if shares:
+                amounts, missing = shares.read(shares.values[block], block.start)
+                np.add.at(unestimated, cell[missing], 1)
+                for total, column in zip(steps, amounts.reshape(len(cell), -1).T, strict=True):
                     np.add.at(total, cell, column)
-            np.add.at(count, cell, 1)
 
+        count, tally = np.divmod(packed, _ONE_ANSWER)
+        return Sums(
+            picked=lambda: self._by_question(count, steps[:0]),
+            rated=lambda: self._by_question(count - unrated, tally[None]),
+            estimated=lambda: self._by_question(count - unestimated, steps),
+        )
+
+    def _by_question(self, count: Integers, sums: Array) -> Totals:
+        shape = (len(self.question.labels), self.outcome_count + 1)
         counts = count.reshape(shape)[:, :-1]
         rows = np.flatnonzero(counts.any(axis=1))
         question = natural(self.question.labels[rows])
         order = sort_order("question", question)
         rows = rows[order]
-        summed = sums.T.reshape(*shape, width)[rows, :-1].astype(np.int64)
+        summed = sums.T.reshape(*shape, len(sums))[rows, :-1].astype(np.int64)
         return Totals(question[order], self.outcomes[rows], counts[rows], summed)

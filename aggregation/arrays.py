@@ -16,12 +16,17 @@ Integers: TypeAlias = NDArray[np.int64]
 Booleans: TypeAlias = NDArray[np.bool_]
 Array: TypeAlias = NDArray[Any]
 
-BLOCK = 1 << 15
+BLOCK = 1 << 17
 
 
 def blocks(length: int) -> Iterator[slice]:
     """Slices small enough for several passes over one to run in the processor's cache."""
     return (slice(start, start + BLOCK) for start in range(0, length, BLOCK))
+
+
+def wide_type(values: Array) -> np.dtype[Any]:
+    """A type of 64 bits to sum them in. Whole numbers stay whole, which is quicker."""
+    return np.result_type(values.dtype, np.int64)
 
 
 def objects(values: Iterable[Any]) -> Array:

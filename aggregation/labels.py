@@ -53,14 +53,17 @@ class Coded:
 def encode(name: str, values: Column) -> Coded:
     check_column(name, values)
     series: Any = values
-    # A data frame library hashes its own strings far faster than Python can.
+    if hasattr(series, "factorize") and series.dtype == "category" and not series.hasnans:
+        return Coded(name, series.array.codes, objects(series.array.categories))
+    # pandas and Arrow hash their own strings far faster than Python can.
     if hasattr(series, "factorize") and series.dtype.kind not in "iub":
         codes, uniques = series.factorize(use_na_sentinel=False)
         return Coded(name, codes, objects(uniques))
-    if hasattr(series, "replace_strict") and str in map(type, series.drop_nulls().head(1)):
-        uniques = series.unique()
-        codes = series.replace_strict(uniques, np.arange(len(uniques)))
-        return Coded(name, codes.to_numpy(), objects(uniques))
+    if hasattr(series, "to_physical") and str in map(type, series.drop_nulls().head(1)):
+        arrow = series.to_arrow().dictionary_encode()
+        labels = objects([*arrow.dictionary.to_pylist(), None])
+        codes = arrow.indices.cast("int32").fill_null(len(labels) - 1)
+        return Coded(name, codes.to_numpy(), labels)
     array = as_array(name, values)
     if array.dtype.kind in "iu" and (coded := _encode_close_integers(name, array)):
         return coded

@@ -1,12 +1,13 @@
 """The scales that people answer on, checked and turned into whole numbers.
 
 Sums of whole numbers are exact in any order, and so ties are. Each reader takes a block of
-answers and its offset in the column, and keeps NaN for a missing value.
+answers and its offset in the column, and gives the numbers, with 0 for a missing one, and the rows
+that were missing.
 """
 
 import numpy as np
 
-from aggregation.arrays import Array, blocks
+from aggregation.arrays import Array, blocks, wide_type
 from aggregation.columns import refuse
 
 # Holds four decimals and thirds exactly, yet is coarse enough to absorb float32's error.
@@ -17,38 +18,44 @@ SHARE_ROUNDING = 1
 _ROUNDING = SHARE_ROUNDING * STEPS_PER_PERCENT + 3  # Each share is itself rounded to a step.
 
 
-def _check_range(name: str, values: Array, low: int, high: int, cause: str, offset: int) -> None:
-    if np.fmin.reduce(values, axis=None) < low or np.fmax.reduce(values, axis=None) > high:
-        refuse(name, values, (values < low) | (values > high), cause, offset)
+Reading = tuple[Array, Array]
+_NO_ROWS = np.empty(0, dtype=np.intp)
 
 
-def _steps(name: str, values: Array, offset: int) -> Array:
-    _check_range(name, values, 0, 100, "must be a percentage from 0 to 100", offset)
-    steps: Array = np.multiply(values, STEPS_PER_PERCENT, dtype=np.float64)
-    return np.rint(steps, out=steps)
+def _within(name: str, values: Array, low: int, high: int, cause: str, offset: int) -> Reading:
+    if low <= values.min() and values.max() <= high:  # NaN fails this too.
+        return values, _NO_ROWS
+    refuse(name, values, (values < low) | (values > high), cause, offset)
+    missing = np.isnan(values).reshape(len(values), -1)
+    empty = missing.all(axis=1)
+    refuse(name, values, missing.any(axis=1) & ~empty, "must give every share or none", offset)
+    return np.nan_to_num(values), np.flatnonzero(empty)
 
 
-def read_confidence(values: Array, offset: int) -> Array:
+def _steps(name: str, values: Array, offset: int) -> Reading:
+    values, missing = _within(name, values, 0, 100, "must be a percentage from 0 to 100", offset)
+    steps = np.multiply(values, STEPS_PER_PERCENT, dtype=wide_type(values))
+    return np.rint(steps, out=steps) if values.dtype.kind == "f" else steps, missing
+
+
+def read_confidence(values: Array, offset: int) -> Reading:
     cause = "must be a whole number from 1 to 5"
-    _check_range("confidence", values, 1, 5, cause, offset)
+    values, missing = _within("confidence", values, 1, 5, cause, offset)
     if values.dtype.kind == "f":
         refuse("confidence", values, np.floor(values) < values, cause, offset)
-    return values
+    return values.astype(np.int64, copy=False), missing
 
 
-def read_agreement(values: Array, offset: int) -> Array:
+def read_agreement(values: Array, offset: int) -> Reading:
     return _steps("agreement", values, offset)
 
 
-def read_expected(rows: Array, offset: int) -> Array:
-    steps = _steps("expected", rows, offset)
-    total = steps @ np.ones(steps.shape[1])
-    if (incomplete := np.isnan(total)).any():
-        partial = incomplete[:, None] & ~np.isnan(steps)
-        refuse("expected", rows, partial, "must give every share or none", offset)
-    off = np.abs(total - WHOLE) > _ROUNDING
+def read_expected(rows: Array, offset: int) -> Reading:
+    steps, missing = _steps("expected", rows, offset)
+    off = np.abs(steps @ np.ones(steps.shape[1]) - WHOLE) > _ROUNDING
+    off[missing] = False
     refuse("expected", rows, off, "must be percentages that sum to 100", offset)
-    return steps
+    return steps, missing
 
 
 def refuse_proportions(agreement: Array) -> None:

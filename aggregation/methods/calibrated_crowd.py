@@ -49,7 +49,7 @@ def calibrated_crowd(
     question  pick      confidence  size
     opener    Patriots  0.530       3
     """
-    totals = Answers(question, pick, outcomes).totals()
+    totals = Answers(question, pick, outcomes).totals().picked()
     surprise = np.zeros(totals.count.shape)
     if agreement is not None or expected is not None:
         found = shares(

@@ -1,11 +1,10 @@
 from dataclasses import dataclass
 
-from aggregation.answers import Answers
+from aggregation.answers import Answers, Totals
 from aggregation.arrays import Array, Column, Integers, fractions_of_total
-from aggregation.columns import check_lengths, numbers
+from aggregation.columns import numbers
 from aggregation.forecasts import Forecasts
 from aggregation.outcomes import Outcomes
-from aggregation.scales import read_confidence
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,10 +24,7 @@ def tallies(
     >>> tallies([1, 1, 1], ["a", "b", "b"], [5, 1, 2]).tally.tolist()
     [[5, 3]]
     """
-    answers = Answers(question, pick, outcomes)
-    ratings = numbers("confidence", confidence)
-    check_lengths(question=answers.question, confidence=ratings)
-    totals = answers.totals(ratings, read_confidence)
+    totals = Answers(question, pick, outcomes).totals(numbers("confidence", confidence)).rated()
     return Tallies(totals.question, totals.sum[:, :, 0], totals.size, totals.outcomes)
 
 
@@ -48,5 +44,10 @@ def confidence_weighted(
     question  pick    confidence  size
     opener    Chiefs  0.625       3
     """
-    sums = tallies(question, pick, confidence, outcomes=outcomes)
-    return Forecasts(sums.question, fractions_of_total(sums.tally), sums.size, sums.outcomes)
+    answers = Answers(question, pick, outcomes)
+    return by_tally(answers.totals(numbers("confidence", confidence)).rated())
+
+
+def by_tally(totals: Totals) -> Forecasts:
+    probability = fractions_of_total(totals.sum[:, :, 0])
+    return Forecasts(totals.question, probability, totals.size, totals.outcomes)

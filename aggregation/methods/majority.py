@@ -1,4 +1,4 @@
-from aggregation.answers import Answers
+from aggregation.answers import Answers, Totals
 from aggregation.arrays import Column, fractions_of_total
 from aggregation.forecasts import Forecasts
 from aggregation.outcomes import Outcomes
@@ -17,6 +17,9 @@ def majority(question: Column, pick: Column, *, outcomes: Outcomes | None = None
     question  pick      confidence  size
     opener    Patriots  0.667       3
     """
-    totals = Answers(question, pick, outcomes).totals()
+    return by_count(Answers(question, pick, outcomes).totals().picked())
+
+
+def by_count(totals: Totals) -> Forecasts:
     probability = fractions_of_total(totals.count)
     return Forecasts(totals.question, probability, totals.size, totals.outcomes)

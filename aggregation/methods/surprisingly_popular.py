@@ -3,7 +3,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from aggregation.answers import Answers, Totals
+from aggregation.answers import Answers, Estimates, Totals
 from aggregation.arrays import Array, Column, Floats, Integers, Table, fractions_of_total
 from aggregation.columns import check_lengths, numbers, table
 from aggregation.errors import InputError
@@ -67,9 +67,8 @@ def surprisingly_popular(
     ... ).probability.round(3).tolist()
     [[0.233, 0.099, 0.668]]
     """
-    totals, estimates = _sum_estimates(question, pick, agreement, expected, outcomes, check_scale)
-    rule = _by_difference if expected is None else _by_implied_prior
-    return Forecasts(totals.question, rule(totals.count, estimates), totals.size, totals.outcomes)
+    answers, estimates = read_estimates(question, pick, agreement, expected, outcomes, check_scale)
+    return by_surprise(answers.totals(shares=estimates).estimated())
 
 
 def shares(
@@ -87,25 +86,30 @@ def shares(
     >>> found.observed.tolist(), found.expected.tolist()
     ([[0.5, 0.5]], [[0.7, 0.3]])
     """
-    totals, estimates = _sum_estimates(question, pick, agreement, expected, outcomes, check_scale)
-    observed, mean = fractions_of_total(totals.count), fractions_of_total(estimates.sum(axis=1))
+    answers, estimates = read_estimates(question, pick, agreement, expected, outcomes, check_scale)
+    totals = answers.totals(shares=estimates).estimated()
+    observed = fractions_of_total(totals.count)
+    mean = fractions_of_total(_by_pick(totals).sum(axis=1))
     return Shares(totals.question, observed, mean, totals.size, totals.outcomes)
 
 
-def _sum_estimates(
+def read_estimates(
     question: Column,
     pick: Column,
     agreement: Column | None,
     expected: Table | None,
     outcomes: Outcomes | None,
     check_scale: bool,
-) -> tuple[Totals, Integers]:
-    """Totals, and at [q, k, i] the sum of the shares that those who pick k expect for i."""
+) -> tuple[Answers, Estimates]:
     if agreement is not None and expected is None:
         percentages = numbers("agreement", agreement)
         if check_scale:
             refuse_proportions(percentages)
-        return _sum_agreement(Answers(question, pick, outcomes), percentages)
+        answers = Answers(question, pick, outcomes)
+        if answers.outcome_count != 2:
+            raise InputError("serves two outcomes only; with three, give expected", "agreement")
+        check_lengths(question=answers.question, agreement=percentages)
+        return answers, Estimates(percentages, read_agreement)
     if expected is None or agreement is not None:
         raise InputError("give either agreement (two outcomes) or expected (a share for each)")
     if outcomes is None:
@@ -115,17 +119,25 @@ def _sum_estimates(
     if len(rows) and rows.shape[1] != answers.outcome_count:
         cause = f"has {rows.shape[1]} columns for {answers.outcome_count} outcomes"
         raise InputError(cause, "expected")
-    totals = answers.totals(rows.reshape(-1, answers.outcome_count), read_expected)
-    return totals, totals.sum
+    return answers, Estimates(rows.reshape(-1, answers.outcome_count), read_expected)
 
 
-def _sum_agreement(answers: Answers, agreement: Array) -> tuple[Totals, Integers]:
-    if answers.outcome_count != 2:
-        raise InputError("serves two outcomes only; with three, give expected", "agreement")
-    check_lengths(question=answers.question, agreement=agreement)
-    totals = answers.totals(agreement, read_agreement)
+def by_surprise(totals: Totals) -> Forecasts:
+    rule = _by_difference if _of_agreement(totals) else _by_implied_prior
+    probability = rule(totals.count, _by_pick(totals))
+    return Forecasts(totals.question, probability, totals.size, totals.outcomes)
+
+
+def _of_agreement(totals: Totals) -> bool:
+    return bool(totals.sum.shape[2] == 1)
+
+
+def _by_pick(totals: Totals) -> Integers:
+    """At [q, k, i], the sum of the shares that those who pick k expect for i."""
+    if not _of_agreement(totals):
+        return totals.sum
     other_side = totals.count[:, :, None] * WHOLE - totals.sum
-    return totals, np.where(np.eye(2, dtype=bool), totals.sum, other_side)
+    return np.where(np.eye(2, dtype=bool), totals.sum, other_side)
 
 
 def _by_difference(count: Integers, estimates: Integers) -> Floats:

@@ -69,9 +69,9 @@ def test_long_columns_give_the_totals_of_a_group_by():
     random = np.random.default_rng(1)
     frame = pd.DataFrame(
         {
-            "question": random.integers(10**6, 10**6 + 9, 100_000),
-            "pick": random.integers(0, 2, 100_000),
-            "rating": random.choice([1, 2, 5, np.nan], 100_000),
+            "question": random.integers(10**6, 10**6 + 9, 300_000),
+            "pick": random.integers(0, 2, 300_000),
+            "rating": random.choice([1, 2, 5, np.nan], 300_000),
         }
     )
     sums = frame.groupby(["question", "pick"])["rating"].sum().unstack()

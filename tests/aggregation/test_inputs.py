@@ -151,10 +151,10 @@ def test_bad_input_is_refused_with_its_place_and_cause(message):
 
 
 def test_a_bad_value_deep_in_a_long_column_is_located():
-    agreement = np.full(100_000, 50.0)
-    agreement[77_777] = -1
-    zeros = np.zeros(100_000, int)
+    agreement = np.full(300_000, 50.0)
+    agreement[277_777] = -1
+    zeros = np.zeros(300_000, int)
     with pytest.raises(InputError) as caught:
         surprisingly_popular(zeros, zeros, agreement, outcomes=range(2))
     error = caught.value
-    assert (error.column, error.position, error.value) == ("agreement", 77_777, -1)
+    assert (error.column, error.position, error.value) == ("agreement", 277_777, -1)

@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from aggregation import TIE, confidence_weighted, majority, surprisingly_popular
+from aggregation import TIE, confidence_weighted, crowd_methods, majority, surprisingly_popular
 
 quick = settings(derandomize=True, database=None, deadline=None, max_examples=80)
 # Few distinct values, so that ties are common.
@@ -107,3 +107,27 @@ def test_the_general_rule_picks_as_the_two_outcome_rule_does(first, second):
     rows = [(0, 0, (a, 100 - a)) for a in first] + [(0, 1, (100 - a, a)) for a in second]
     simple = surprisingly_popular([0] * len(rows), [row[1] for row in rows], first + second)
     assert general_rule(rows, range(2)).choice.tolist() == simple.choice.tolist()
+
+
+@quick
+@given(
+    st.lists(
+        st.tuples(
+            st.integers(0, 2),
+            st.sampled_from(["home", "away", None]),
+            st.sampled_from([1, 2, 5, None]),
+            st.sampled_from([0, 30.1, 50, 100, None]),
+        ),
+        min_size=1,
+        max_size=12,
+    )
+)
+def test_one_call_gives_what_each_method_gives_on_the_answers_that_it_can_use(rows):
+    named = {"outcomes": ["home", "away"]}
+    together = crowd_methods(*zip(*rows, strict=True), **named)
+    for method, needs in ((majority, []), (confidence_weighted, [2]), (surprisingly_popular, [3])):
+        places = [0, 1, *needs]
+        usable = [row for row in rows if all(row[place] is not None for place in places)]
+        alone = method(*([row[place] for row in usable] for place in places), **named)
+        assert together[method.__name__].to_dict() == alone.to_dict()
+        assert alone.size.sum() == len(usable)
