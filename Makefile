@@ -2,7 +2,7 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: demo serve test lint requirements
+.PHONY: demo serve test lint bench requirements
 
 demo: .venv/.installed  ## Simulate a season and serve it
 	$(BIN)/crowdsurvey demo --port $(PORT)
@@ -18,6 +18,9 @@ lint: .venv/.installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bench: .venv/.installed-dev  ## Time it beside its peers; docs/performance.md explains ARGS
+	$(BIN)/python -m benchmarks $(ARGS)
 
 requirements:  ## Pin the dependencies again; needs uv
 	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml -o requirements.txt

@@ -72,4 +72,5 @@ def main() -> None:
     print(f"\nWritten to {chosen.json}.", file=sys.stderr)
 
 
-main()
+if __name__ == "__main__":
+    main()

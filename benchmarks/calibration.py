@@ -1,20 +1,18 @@
-"""Time the calibration model against JAGS, on the five methods of the 2017 NFL season.
+"""The calibration model beside JAGS, on the five methods of the 2017 NFL season.
 
-    python benchmarks/calibration_speed.py [--method elo ...]
-
-The data and the JAGS models come from the folder CROWDSURVEY_SHARED, by default ../shared.
+Each gives its seconds, then the five curves' probabilities and the `PARAMETERS`.
 """
 
-import argparse
 import io
 import os
 import shutil
 import subprocess
-import sys
-import tempfile
 import time
 import timeit
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
@@ -22,8 +20,8 @@ import django
 import numpy as np
 
 import aggregation
+from benchmarks.figures import SHARED, Figure, Missing, Setup
 
-SHARED = Path(os.environ.get("CROWDSURVEY_SHARED", Path(__file__).resolve().parents[2] / "shared"))
 METHODS = ["elo", "surprisingly_popular", "confidence_weighted", "majority", "media_majority"]
 PARAMETERS = ["alpha", "beta", "mu", "sigma"]
 BURN_IN, DRAWS = 1_000, 20_000
@@ -81,32 +79,19 @@ def jags(columns: list[Any], folder: Path) -> tuple[float, list[float]]:
     return seconds, [*models, *(draws[name][likeliest].mean() for name in PARAMETERS)]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--method", action="append", choices=METHODS, help="default: all five")
-    methods = parser.parse_args().method or METHODS
+def measure(setup: Setup) -> Iterator[Figure]:
     if not (SHARED / "data").is_dir():
-        sys.exit(f"No reference data in {SHARED}: set CROWDSURVEY_SHARED.")
-    with tempfile.TemporaryDirectory() as scratch:
-        data = load(Path(scratch) / "home")
-        runners: dict[str, Any] = {"crowdsurvey": ours}
-        if shutil.which("jags"):
-            runners["JAGS"] = partial(jags, folder=Path(scratch))
-        totals = dict.fromkeys(runners, 0.0)
-        print(f"{'':34}seconds  five curves' probabilities, then {', '.join(PARAMETERS)}")
-        for method in methods:
-            for name, run in runners.items():
-                seconds, values = run(data[method])
-                totals[name] += seconds
-                shown = " ".join(f"{value:.3f}" for value in values)
-                print(f"{method:22}{name:12}{seconds:7.3f}  {shown}", flush=True)
-    print(f"crowdsurvey: {totals['crowdsurvey']:.3f} s")
-    if "JAGS" in totals:
-        ratio = totals["JAGS"] / totals["crowdsurvey"]
-        print(f"JAGS: {totals['JAGS']:.1f} s, {ratio:.0f} times as long")
-    else:
-        print("JAGS: missing. Install it to get the ratio.")
-
-
-if __name__ == "__main__":
-    main()
+        raise Missing("reference data: set CROWDSURVEY_SHARED")
+    with ProcessPoolExecutor(1, get_context("spawn")) as apart:  # Django's settings stay there.
+        data = apart.submit(load, setup.scratch / "calibration").result()
+    mine = {method: ours(columns) for method, columns in data.items()}
+    details: dict[str, object] = {"ours": mine}
+    theirs = None
+    if shutil.which("jags"):
+        sampled = {method: jags(columns, setup.scratch) for method, columns in data.items()}
+        theirs = sum(seconds for seconds, _ in sampled.values())
+        gaps = [np.subtract(mine[each][1], sampled[each][1])[:5] for each in data]
+        details |= {"jags": sampled, "largest_gap_in_a_curve": np.abs(gaps).max()}
+    seconds = sum(seconds for seconds, _ in mine.values())
+    work = "Calibration of five methods, NFL 2017"
+    yield Figure(work, "s", seconds, "JAGS", theirs, at_least=100, details=details)
