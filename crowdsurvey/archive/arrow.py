@@ -1,18 +1,18 @@
 """The codebook's tables as Arrow batches, and as CSV text both ways."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from typing import IO, Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
-from pyarrow import csv
+from pyarrow import csv, parquet
 
 from crowdsurvey import spreadsheets
 from crowdsurvey.archive.codebook import Table
-
-Batch = Any
-"""A `pyarrow.RecordBatch`."""
+from crowdsurvey.survey import columns
+from crowdsurvey.survey.columns import Batch as Batch
 
 _TYPES = {
     "string": pa.string(),
@@ -27,31 +27,91 @@ def schema(table: Table) -> Any:
     return pa.schema([(column.name, _TYPES[column.type]) for column in table.columns])
 
 
-def batched(table: Table, rows: Iterable[Mapping[str, Any]]) -> Iterator[Batch]:
+def from_columns(table: Table, parts: Iterable[Mapping[str, Any]]) -> Iterator[Batch]:
+    """Text may stay dictionary-encoded, which is quicker to write. `plain` undoes that."""
+    for part in parts:
+        cells = []
+        for field in schema(table):
+            values = part[field.name]
+            if not pa.types.is_dictionary(values.type):
+                values = values.cast(field.type)
+            cells.append(_by_text(values, _blank_as_missing))
+        yield pa.record_batch(cells, table.names)
+
+
+def from_rows(table: Table, rows: Iterable[Mapping[str, Any]]) -> Iterator[Batch]:
     rows = iter(rows)
-    while some := list(islice(rows, 5000)):
-        # Empty text is missing, as a CSV file would have it.
-        columns = [
-            [None if (cell := row[name]) == "" else cell for row in some] for name in table.names
-        ]
-        yield pa.record_batch(columns, schema=schema(table))
+    while some := list(islice(rows, columns.ROWS_AT_ONCE)):
+        yield from from_columns(table, [pa.RecordBatch.from_pylist(some, schema(table))])
+
+
+def plain(table: Table, batch: Batch) -> Batch:
+    return batch.cast(schema(table))
 
 
 def write_csv(table: Table, batches: Iterable[Batch], file: IO[bytes]) -> None:
     """Text that a spreadsheet would run as a formula gets a leading quote."""
     file.write(f"{','.join(table.names)}\n".encode())
-    for batch in batches:
-        columns = list(batch.columns)
-        for at, column in enumerate(table.columns):
-            if column.type == "datetime":
-                columns[at] = pc.strftime(columns[at], "%Y-%m-%dT%H:%M:%SZ")
-            elif column.type == "string":
-                columns[at] = _replaced(columns[at], f"({spreadsheets.NEEDS_GUARD})", r"'\1")
-        text = pa.BufferOutputStream()
-        csv.write_csv(
-            pa.record_batch(columns, table.names), text, csv.WriteOptions(include_header=False)
-        )
-        file.write(text.getvalue())
+    _write_behind(batches, lambda batch: file.write(_csv_lines(batch)))
+
+
+def write_parquet(
+    table: Table, batches: Iterable[Batch], file: IO[bytes], about: dict[str, str]
+) -> None:
+    with parquet.ParquetWriter(file, schema(table).with_metadata(about)) as writer:
+        _write_behind(batches, lambda batch: writer.write_batch(plain(table, batch)))
+
+
+def _write_behind(batches: Iterable[Batch], write: Callable[[Batch], object]) -> None:
+    """Writing needs little of the interpreter, so it goes on while the next batch is read."""
+    with ThreadPoolExecutor(1) as thread:
+        written = None
+        for batch in batches:
+            if written:
+                written.result()
+            written = thread.submit(write, batch)
+        if written:
+            written.result()
+
+
+def _csv_lines(batch: Batch) -> Any:
+    cells = [_csv_cells(values) for values in batch.columns]
+    cells[-1] = _joined(cells[-1], "\n", "")
+    lines = _joined(*cells, ",")
+    return lines.buffers()[2][: pc.sum(pc.binary_length(lines)).as_py()]
+
+
+def _csv_cells(values: Any) -> Any:
+    """Arrow's own writer spells and quotes every cell afresh, which takes three times as long."""
+    if values.null_count == len(values):
+        return pa.nulls(len(values), pa.string())
+    if pa.types.is_timestamp(values.type):
+        return columns.stamps(values)
+    if pa.types.is_floating(values.type):
+        values = values.dictionary_encode()
+    return _by_text(values, _quoted).cast(pa.string())
+
+
+def _quoted(texts: Any) -> Any:
+    guarded = _replaced(texts, f"({spreadsheets.NEEDS_GUARD})", r"'\1")
+    return pc.binary_join_element_wise('"', pc.replace_substring(guarded, '"', '""'), '"', "")
+
+
+def _joined(*texts: Any) -> Any:
+    return pc.binary_join_element_wise(*texts, null_handling="replace")
+
+
+def _by_text(values: Any, change: Callable[[Any], Any]) -> Any:
+    """The column with its texts changed, if it holds text."""
+    if pa.types.is_dictionary(values.type):
+        return pa.DictionaryArray.from_arrays(values.indices, _by_text(values.dictionary, change))
+    return change(values) if values.type == pa.string() else values
+
+
+def _blank_as_missing(texts: Any) -> Any:
+    """As a CSV file would have it."""
+    blank = pc.equal(texts, "")
+    return pc.if_else(blank, None, texts) if blank.true_count else texts
 
 
 def read_csv(table: Table, file: IO[bytes]) -> Iterator[Batch]:
@@ -68,15 +128,15 @@ def read_csv(table: Table, file: IO[bytes]) -> Iterator[Batch]:
         ),
     )
     for batch in reader:
-        columns = [
+        cells = [
             _replaced(values, spreadsheets.GUARDED, r"\1") if column.type == "string" else values
             for column, values in zip(table.columns, batch.columns, strict=True)
         ]
-        yield pa.record_batch(columns, schema=schema(table))
+        yield pa.record_batch(cells, schema=schema(table))
 
 
 def _replaced(texts: Any, pattern: str, replacement: str) -> Any:
-    """Most columns hold few distinct texts and need no change, which is quick to find out."""
-    if not pc.any(pc.match_substring_regex(pc.unique(texts), pattern)).as_py():
+    """Few columns need any change, which is quicker to find out than to make."""
+    if not pc.match_substring_regex(texts, pattern).true_count:
         return texts
     return pc.replace_substring_regex(texts, pattern, replacement, max_replacements=1)

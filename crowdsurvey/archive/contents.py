@@ -1,13 +1,19 @@
 """The rows of each table, read a little at a time and never inside a transaction.
 
-Nothing here reads an open game's answers.
+Nothing here gives an open game's answers.
 """
 
+import binascii
+import json
+from collections import Counter
 from collections.abc import Container, Iterator
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from django.db.models import F, Max
+import pyarrow.compute as pc
+from django.db.models import Exists, F, Max, OuterRef
 
 import aggregation
 from crowdsurvey.archive import arrow, post_tables
@@ -18,11 +24,18 @@ from crowdsurvey.forecasts.models import PROBABILITY_FIELDS, Plan
 from crowdsurvey.provenance import chain
 from crowdsurvey.seasons import quiz
 from crowdsurvey.seasons.models import Fixture, Outcome, Season
+from crowdsurvey.survey import columns
 from crowdsurvey.survey.models import Ballot, Knowledge
 
 KNOWLEDGE_WORDS = {level.value: level.name.lower().replace("_", " ") for level in Knowledge}
 ANSWER_FIELDS = ["confidence", "agreement", "expect_home", "expect_draw", "expect_away"]
 ANSWER_FIELDS += ["seconds", "answered_at"]
+_LONG = ("participants", "ballots", "answers", "sealed_answers")
+"""These come as columns, and the others as rows."""
+_PSEUDONYM = "participant__pseudonym"
+_HASH_DIGITS = pa.binary(2 * chain.HASH_BYTES)
+_coded = pa.DictionaryArray.from_arrays
+Columns = Iterator[dict[str, Any]]
 
 
 def pick_names(fixture: Fixture) -> list[str]:
@@ -40,15 +53,22 @@ class Contents:
         ]
         # People may still be joining a week that has only partly closed.
         newest = Ballot.with_staged.aggregate(pk=Max("pk", default=0))["pk"]
-        self.ballots = Ballot.objects.filter(
-            week__in={g.week_id for g in self.closed}, pk__lte=newest
+        self.weeks = list(dict.fromkeys(game.week for game in self.closed))
+        self._published = Ballot.objects.filter(pk__lte=newest)
+        theirs = self._published.filter(participant=OuterRef("pk"), week__in=self.weeks)
+        self.people = season.participants.filter(Exists(theirs))
+
+    @cached_property
+    def most_answers(self) -> int:
+        """As many as there would be if every ballot were whole."""
+        return sum(
+            self._published.filter(week=week).count() * games
+            for week, games in Counter(game.week for game in self.closed).items()
         )
-        self.people = season.participants.filter(pk__in=self.ballots.values("participant"))
 
     def batches(self, name: str) -> Iterator[arrow.Batch]:
-        if name in ("answers", "sealed_answers"):
-            return getattr(self, f"_{name}")()  # type: ignore[no-any-return]
-        return arrow.batched(TABLES[name], getattr(self, f"_{name}")())
+        gather = arrow.from_columns if name in _LONG else arrow.from_rows
+        return gather(TABLES[name], getattr(self, f"_{name}")())
 
     def _season(self) -> Rows:
         season = self.season
@@ -72,51 +92,52 @@ class Contents:
         for game in self.games:
             yield vars(game) | _about(game) | {"winner": game.winner and game.winner.name}
 
-    def _participants(self) -> Rows:
-        return paged(self.people, "age_range", "gender", "salt", participant=F("pseudonym"))
+    def _participants(self) -> Columns:
+        for page in columns.pages(self.people, "pseudonym", "age_range", "gender", "salt"):
+            yield _named(page) | {"participant": page["pseudonym"]}
 
     def _contacts(self) -> Rows:
         known = {name: F(f"contact__{name}") for name in ("email", "outside_id")}
         return paged(self.people, "imported_id", participant=F("pseudonym"), **known)
 
-    def _ballots(self) -> Rows:
+    def _ballots(self) -> Columns:
         codes = {game.pk: game.code for game in self.games}
-        weeks = {game.week_id: game.week.name for game in self.games}
-        for row in paged(self.ballots, *TABLES["ballots"].names, "participant__pseudonym"):
-            yield row | {
-                "participant": row["participant__pseudonym"],
-                "week": weeks[row["week"]],
-                "knowledge": KNOWLEDGE_WORDS.get(row["knowledge"]),
-                "order": " ".join(codes[pk] for pk in row["order"] if pk in codes),
-            }
 
-    def _answers(self) -> Iterator[arrow.Batch]:
-        schema = arrow.schema(TABLES["answers"])
-        for week in dict.fromkeys(game.week for game in self.closed):
-            fields = ["pk", "participant__pseudonym", "knowledge", "imported", "exclusion"]
-            ballots = list(self.ballots.filter(week=week).order_by("pk").values_list(*fields))
-            if not ballots:
-                continue
-            ids, pseudonyms, levels, imported, exclusions = zip(*ballots, strict=True)
-            ballot_ids = np.array(ids)
-            by_ballot = {
-                "participant": pa.array(pseudonyms),
-                "knowledge": pa.array(map(KNOWLEDGE_WORDS.get, levels), pa.string()),
-                "imported": pa.array(imported),
-                "excluded": pa.array(map(bool, exclusions)),
-            }
-            for game in (game for game in self.closed if game.week == week):
-                if not (rows := list(game.answers.values_list("ballot", "pick", *ANSWER_FIELDS))):
-                    continue
-                owners, picks, *values = zip(*rows, strict=True)
-                columns = {name: pa.repeat(text, len(rows)) for name, text in _about(game).items()}
-                columns["pick"] = pa.array(pick_names(game)).take(np.array(picks))
-                columns |= dict(zip(ANSWER_FIELDS, values, strict=True))
-                owner = np.array(owners)
-                places = np.searchsorted(ballot_ids, owner).clip(max=len(ids) - 1)
-                columns |= {name: column.take(places) for name, column in by_ballot.items()}
-                # What is left over belongs to an import that has not been published.
-                yield pa.record_batch(columns, schema=schema).filter(ballot_ids[places] == owner)
+        def order(stored: str) -> str:
+            return " ".join(codes[pk] for pk in json.loads(stored) if pk in codes)
+
+        fields = [_PSEUDONYM, *TABLES["ballots"].names[2:]]
+        for week in self.weeks:
+            for page in columns.pages(self._published.filter(week=week), *fields):
+                yield _named(page) | {
+                    "participant": page[_PSEUDONYM],
+                    "week": pa.repeat(week.name, len(page)),
+                    "knowledge": columns.mapped(page["knowledge"], KNOWLEDGE_WORDS.get),
+                    "order": columns.mapped(page["order"], order),
+                }
+
+    def _answers(self) -> Columns:
+        of_ballot = [_PSEUDONYM, "knowledge", "imported", "exclusion"]
+        for week in self.weeks:
+            games = [game for game in self.closed if game.week == week]
+            about = _named(pa.RecordBatch.from_pylist([_about(game) for game in games]))
+            picks = pa.array([name for game in games for name in pick_names(game)])
+            ballots, ids = self._published.filter(week=week), [game.pk for game in games]
+            for page, answers in columns.answers_by_ballot(
+                ballots, of_ballot, ids, ["pick", *ANSWER_FIELDS]
+            ):
+                ballot, game = answers["ballot"], answers["fixture"]
+                pick = pc.add(pc.multiply(game, len(Outcome)), answers["pick"])
+                knowledge = columns.mapped(page["knowledge"], KNOWLEDGE_WORDS.get)
+                yield {
+                    **_named(answers),
+                    **{name: _coded(game, texts) for name, texts in about.items()},
+                    "participant": _coded(ballot, page[_PSEUDONYM]),
+                    "pick": _coded(pick, picks),
+                    "knowledge": knowledge.take(ballot),
+                    "imported": page["imported"].take(ballot),
+                    "excluded": pc.not_equal(page["exclusion"], "").take(ballot),
+                }
 
     def _forecasts(self) -> Rows:
         outcomes = self.season.outcomes
@@ -153,14 +174,21 @@ class Contents:
     def _seals(self) -> Rows:
         return paged(self.season.seals.all(), "number", "hash", "body")
 
-    def _sealed_answers(self) -> Iterator[arrow.Batch]:
-        schema = arrow.schema(TABLES["sealed_answers"])
+    def _sealed_answers(self) -> Columns:
         for pk in self.season.seals.filter(kind="answers").values_list("pk", flat=True):
             seal = self.season.seals.get(pk=pk)
             for removed, run in ((False, seal.added), (True, seal.removed)):
-                if hashes := bytes(run).hex(" ", chain.HASH_BYTES).split():
-                    constants = [pa.repeat(value, len(hashes)) for value in (seal.number, removed)]
-                    yield pa.record_batch([*constants, hashes], schema=schema)
+                if count := len(run) // chain.HASH_BYTES:
+                    digits = [None, pa.py_buffer(binascii.hexlify(run))]
+                    yield {
+                        "seal": pa.repeat(seal.number, count),
+                        "removed": pa.repeat(removed, count),
+                        "hash": pa.Array.from_buffers(_HASH_DIGITS, count, digits),
+                    }
+
+
+def _named(batch: arrow.Batch) -> dict[str, Any]:
+    return dict(zip(batch.schema.names, batch.columns, strict=True))
 
 
 def _about(game: Fixture) -> dict[str, str]:

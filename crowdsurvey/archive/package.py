@@ -9,6 +9,7 @@ from typing import IO, Any
 
 from django.template.loader import render_to_string
 from django.utils import timezone
+from isal import isal_zlib
 
 from crowdsurvey.archive import arrow
 from crowdsurvey.archive.codebook import FORMAT_VERSION, REFERENCES, TABLES, Table
@@ -38,10 +39,11 @@ class _Measured:
 
 def write_package(season: Season, names: Sequence[str], source: Source, file: IO[bytes]) -> None:
     resources = []
-    # The fastest level still packs these tables tenfold, in a fraction of the time.
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         for name in names:
             with archive.open(f"{name}.csv", "w", force_zip64=True) as part:
+                # zipfile has no public way to choose its packer, and this is five times as fast.
+                part._compressor = isal_zlib.compressobj(1, wbits=-15)  # type: ignore[attr-defined]
                 measured: Any = _Measured(part)
                 arrow.write_csv(TABLES[name], measured.counting(source(name)), measured)
             resources.append(_resource(TABLES[name], measured))

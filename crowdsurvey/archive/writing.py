@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import IO
 
 from django.core.exceptions import ValidationError
-from pyarrow import parquet
 
 from crowdsurvey.archive import arrow
 from crowdsurvey.archive.codebook import PACKAGED, TABLES, TIDY
@@ -56,11 +55,11 @@ def _write(
     contents = Contents(season)
 
     def source(name: str) -> Iterator[arrow.Batch]:
-        # The long tables come in about a batch a game.
-        for done, batch in enumerate(contents.batches(name)):
-            progress(
-                f"Writing {name.replace('_', ' ')}", min(1, done / max(1, len(contents.closed)))
-            )
+        done = 0
+        for batch in contents.batches(name):
+            share = done / max(1, contents.most_answers) if name.endswith("answers") else 0
+            progress(f"Writing {name.replace('_', ' ')}", min(1, share))
+            done += len(batch)
             yield batch
 
     if kind == "zip":
@@ -71,8 +70,4 @@ def _write(
         arrow.write_csv(TABLES[table], source(table), file)
     else:
         about = {"season": season.name, "simulated": str(season.simulated).lower()}
-        with parquet.ParquetWriter(
-            file, arrow.schema(TABLES[table]).with_metadata(about)
-        ) as writer:
-            for batch in source(table):
-                writer.write_batch(batch)
+        arrow.write_parquet(TABLES[table], source(table), file, about)

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from hashlib import sha256
 from typing import Any
 
+import numpy as np
+
 from crowdsurvey.provenance.models import Seal
 from crowdsurvey.seasons.models import Season
 
@@ -12,12 +14,12 @@ HASH_BYTES = 32
 
 
 def pack(hashes: set[bytes]) -> bytes:
-    return b"".join(sorted(hashes))
+    # NumPy sorts these several times faster than Python does.
+    return np.sort(np.frombuffer(b"".join(hashes), f"S{HASH_BYTES}")).tobytes()
 
 
-def unpack(run: bytes | memoryview) -> set[bytes]:
-    run = bytes(run)
-    return {run[start : start + HASH_BYTES] for start in range(0, len(run), HASH_BYTES)}
+def unpack(run: bytes | bytearray | memoryview) -> set[bytes]:
+    return set(np.frombuffer(run, f"V{HASH_BYTES}").tolist())
 
 
 def digest(content: bytes | memoryview) -> str:

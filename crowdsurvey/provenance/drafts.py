@@ -9,7 +9,7 @@ from typing import Any
 
 from crowdsurvey.provenance import chain
 from crowdsurvey.provenance.models import Seal
-from crowdsurvey.provenance.states import AnswerHasher, State, closed_fixtures, small_states
+from crowdsurvey.provenance.states import State, closed_fixtures, small_states
 from crowdsurvey.seasons.models import Season, Week
 from crowdsurvey.survey.models import Ballot
 
@@ -60,19 +60,21 @@ def _same(one: Any, other: Any) -> bool:
 
 
 def answer_drafts(season: Season, weeks: Iterable[Week], now: datetime) -> Iterator[Draft]:
+    from crowdsurvey.provenance.hashing import answer_hashes  # Arrow is slow to load.
+
     erased = set().union(*map(chain.unpack, season.erasures.values_list("hashes", flat=True)))
     for week in weeks:
-        fixtures = closed_fixtures(season, now).filter(week=week)
+        fixtures = list(closed_fixtures(season, now).filter(week=week))
         if not fixtures:
             continue
         ballots = Ballot.objects.filter(week=week)
-        hashers = [AnswerHasher(ballots.filter(imported=flag)) for flag in (False, True)]
-        for fixture in fixtures:
+        hashes = [answer_hashes(ballots.filter(imported=flag), fixtures) for flag in (False, True)]
+        for fixture, *both in zip(fixtures, *hashes, strict=True):
             earlier = season.seals.filter(kind=Kind.ANSWERS, subject=fixture.code)
             sealed: set[bytes] = set()
             for seal in earlier:
                 sealed = sealed - chain.unpack(seal.removed) | chain.unpack(seal.added)
-            given, imported = (each.hashes(fixture.code, fixture.answers.all()) for each in hashers)
+            given, imported = map(chain.unpack, both)
             added, removed = (given | imported) - sealed, sealed - given - imported
             if earlier and not added and not removed:
                 continue

@@ -10,10 +10,10 @@ from crowdsurvey.forecasts.refresh import refresh
 from crowdsurvey.provenance import chain
 from crowdsurvey.provenance.drafts import Draft, answer_drafts, small_drafts
 from crowdsurvey.provenance.models import Bookmark, Seal
-from crowdsurvey.provenance.states import AnswerHasher, stamp
+from crowdsurvey.provenance.states import stamp
 from crowdsurvey.seasons.locks import season_lock
 from crowdsurvey.seasons.models import Fixture, Season
-from crowdsurvey.survey.models import Answer, Participant
+from crowdsurvey.survey.models import Participant
 
 AT_ONCE = 25
 
@@ -78,9 +78,8 @@ def _append(season: Season, last: Seal | None, draft: Draft) -> Seal:
 
 def note_erasure(participant: Participant) -> None:
     """Call before deleting them, while their answers can still be hashed."""
-    hasher = AnswerHasher(participant.ballots.all())
-    answers = Answer.objects.filter(ballot__participant=participant)
-    hashes: set[bytes] = set()
-    for fixture, code in answers.values_list("fixture", "fixture__code"):
-        hashes |= hasher.hashes(code, answers.filter(fixture=fixture))
+    from crowdsurvey.provenance.hashing import answer_hashes  # Arrow is slow to load.
+
+    runs = answer_hashes(participant.ballots.all(), list(participant.season.fixtures))
+    hashes = chain.unpack(b"".join(runs))
     participant.season.erasures.create(hashes=chain.pack(hashes))

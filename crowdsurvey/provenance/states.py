@@ -11,49 +11,14 @@ from django.forms import model_to_dict
 from crowdsurvey.forecasts.models import PROBABILITY_FIELDS, Forecast, Plan
 from crowdsurvey.provenance.models import Seal
 from crowdsurvey.seasons.models import Fixture, Season
-from crowdsurvey.survey.models import Answer, Ballot
+from crowdsurvey.survey.models import Ballot
 
 Kind = Seal.Kind
 State = dict[str, Any]
 
-_OF_BALLOT = [
-    "knowledge",
-    "quiz_score",
-    "imported",
-    "participant__age_range",
-    "participant__gender",
-]
-_OF_ANSWER = ["pick", "confidence", "agreement", "expect_home", "expect_draw", "expect_away"]
-_OF_ANSWER += ["seconds", "answered_at"]
-
 
 def stamp(moment: datetime) -> str:
     return moment.astimezone(UTC).isoformat(timespec="microseconds").replace("+00:00", "Z")
-
-
-def _text(value: object) -> str:
-    if isinstance(value, datetime):
-        return stamp(value)
-    return "" if value is None else str(value).lower()
-
-
-class AnswerHasher:
-    """Hashes the answers on some ballots, a fixture at a time."""
-
-    def __init__(self, ballots: QuerySet[Ballot]) -> None:
-        rows = ballots.values_list("pk", "participant__salt", *_OF_BALLOT)
-        self._openings = {pk: "|".join(map(_text, rest)) for pk, *rest in rows}
-
-    def hashes(self, code: str, answers: QuerySet[Answer]) -> set[bytes]:
-        endings: dict[tuple[Any, ...], str] = {}
-        found = set()
-        for row in answers.values_list("ballot", *_OF_ANSWER):
-            if opening := self._openings.get(row[0]):
-                ending = endings.get(row[1:]) or endings.setdefault(
-                    row[1:], "|".join(map(_text, row[1:]))
-                )
-                found.add(sha256(f"{opening}|{code}|{ending}".encode()).digest())
-        return found
 
 
 def small_states(season: Season, now: datetime) -> dict[tuple[str, str], State]:
