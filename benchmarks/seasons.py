@@ -20,10 +20,11 @@ LEVELS = pa.array(["not at all", "slightly", "moderately", "very", "extremely"])
 BALLOTS_AT_ONCE = 5000
 
 
-def simulate(folder, answers, weeks=17):
+def simulate(folder, answers, weeks=17, panel=False):
     """Write fixtures.csv, experts.csv and answers.csv of a finished NFL season.
 
-    As in the 2017 study, each participant answers every game of one week.
+    As in the 2017 study, each participant answers every game of one week. In a `panel`, they
+    come back every week.
     """
     rng = np.random.default_rng(0)
     strength = rng.normal(0, 0.6, 32)
@@ -49,7 +50,7 @@ def simulate(folder, answers, weeks=17):
         game = person % weeks * GAMES_A_WEEK + np.tile(np.arange(GAMES_A_WEEK), len(people))
         table, clarity = picks(game, 0.4 + level / 5)
         ratings = {
-            "participant": person,
+            "participant": person // weeks if panel else person,
             "confidence": (1 + clarity * 1.5).clip(1, 5).astype(int),
             "agreement": rng.normal(52 + 8 * clarity, 15).clip(0, 100).astype(int),
             "knowledge": LEVELS.take(level),
@@ -85,19 +86,19 @@ def _write(path, tables):
             csv.write_csv(table, file, csv.WriteOptions(include_header=not file.tell()))
 
 
-def files(setup, answers, weeks=17):
+def files(setup, answers, weeks=17, panel=False):
     """The folder of a season's files, which are written once a run."""
-    folder = setup.scratch / f"season-{answers}-{weeks}"
+    folder = setup.scratch / f"season-{answers}-{weeks}-{panel}"
     if not folder.exists():
         folder.mkdir()
-        simulate(folder, answers, weeks)
+        simulate(folder, answers, weeks, panel)
     return folder
 
 
 @contextmanager
-def scheduled(setup, answers, server=None, weeks=17):
+def scheduled(setup, answers, server=None, weeks=17, panel=False):
     """A new installation with the season's games and experts, but no answers yet."""
-    folder = files(setup, answers, weeks)
+    folder = files(setup, answers, weeks, panel)
     with _installation(setup, server) as site:
         site.run("import_fixtures", SLUG, folder / "fixtures.csv")
         site.run("import_experts", SLUG, folder / "experts.csv")
@@ -105,19 +106,19 @@ def scheduled(setup, answers, server=None, weeks=17):
 
 
 @contextmanager
-def imported(setup, answers, server=None, weeks=17):
+def imported(setup, answers, server=None, weeks=17, panel=False):
     """A new installation with the whole season and its forecasts, not yet sealed.
 
     On SQLite it is a copy of one that is made once a run.
     """
-    folder = files(setup, answers, weeks)
+    folder = files(setup, answers, weeks, panel)
     original = folder / "home"
     if not server and original.exists():
         with _installation(setup, server) as site:
             shutil.copytree(original, site.home)
             yield site
         return
-    with scheduled(setup, answers, server, weeks) as site:
+    with scheduled(setup, answers, server, weeks, panel) as site:
         site.run("import_answers", SLUG, folder / "answers.csv")
         if not server:
             shutil.copytree(site.home, original)
