@@ -13,6 +13,7 @@ from typing import Any
 import pyarrow as pa
 from django.core.exceptions import ValidationError
 
+from crowdsurvey import zips
 from crowdsurvey.archive import arrow
 from crowdsurvey.archive.codebook import FORMAT_VERSION, PACKAGED, TABLES
 from crowdsurvey.archive.package import DESCRIPTOR
@@ -33,7 +34,7 @@ class Package:
         ):
             raise ValidationError(f"The zip has no {DESCRIPTOR}, so it is not an export.")
         try:
-            descriptor = json.loads(archive.read(DESCRIPTOR))
+            descriptor = json.loads(zips.read(archive, DESCRIPTOR))
             about = descriptor["crowdsurvey"]
             self.version, self.head = str(about["version"]), about["head"]
             if about["format"] != FORMAT_VERSION:
@@ -74,7 +75,7 @@ class Package:
 def open_package(path: Path) -> Iterator[Package]:
     try:
         with zipfile.ZipFile(path) as archive:
-            size = sum(part.file_size for part in archive.infolist())
+            size = zips.unpacked_size(archive)
             if size > min(MOST_BYTES, max(SMALL_BYTES, MOST_PACKING * path.stat().st_size)):
                 raise ValidationError(
                     f"It unpacks to over {MOST_PACKING} times its size, or 10 GB."

@@ -6,16 +6,19 @@ import io
 import json
 import lzma
 import re
+import signal
+import subprocess
 import sys
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from tempfile import TemporaryFile
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO, Any
 
-from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
-
+from crowdsurvey import zips
+from crowdsurvey.exchange import sheet_loader
 from crowdsurvey.exchange.refusals import Refusal
 
 if sys.version_info >= (3, 14):
@@ -28,6 +31,8 @@ MOST_BYTES = 1000 * MEGABYTE
 MOST_PACKING = 250
 """Real tables pack by well under this factor, and a bomb by about a thousand."""
 MOST_SHEET_CELLS = 30_000_000
+MOST_SHEET_MEMORY = 100
+"""Bytes of memory for each byte of a workbook."""
 BLOCK = 256 * 1024
 ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "cp1252"]
 """One code page only, since a few accented names are too little to tell code pages apart."""
@@ -43,6 +48,7 @@ _PACKINGS: dict[str, tuple[tuple[bytes, ...], Callable[[IO[bytes]], Any]]] = {
         lambda file: zstd.open(file, options=_WIDE_WINDOW),
     ),
 }
+_TIDY_UP = "Delete stray cells far from the table, or save it as CSV."
 _ZIP = b"PK\x03\x04"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _JSON = re.compile(r'\s*(\{|\[\s*[{\]]|.*\n\{")')
@@ -102,6 +108,8 @@ class _Content(io.RawIOBase):
         except (OSError, EOFError, zlib.error, lzma.LZMAError, zstd.ZstdError) as error:
             name = f"{self._packing} file" if self._packing else "file"
             raise Refusal(f"The {name} is damaged or cut short: {error}.") from error
+        except MemoryError:
+            raise Refusal(f"The {self._packing} file asks for too much memory to unpack.") from None
         self._size += len(block)
         _check_packing(self._size, self._file.tell())
         buffer[: len(block)] = block
@@ -161,27 +169,32 @@ def _sample(file: IO[bytes]) -> bytes:
     return sample
 
 
-def sheets(file: IO[bytes]) -> Iterator[tuple[str, Iterator[list[str]]]]:
-    """Each visible sheet's name and rows, with every cell as a CSV file would give it."""
+def sheets(file: IO[bytes], stack: ExitStack) -> Iterator[tuple[str, Iterator[list[str]]]]:
+    """Each visible sheet's name and rows, with every cell as a CSV file would give it.
+
+    The rows can be read until `stack` is closed.
+    """
+    folder = Path(stack.enter_context(TemporaryDirectory()))
     try:
         _check_workbook(file)
-        file.seek(0)
-        workbook = CalamineWorkbook.from_filelike(file)
-        for about in workbook.sheets_metadata:
-            if about.visible == SheetVisibleEnum.Visible:
-                sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
-                if sheet.start is not None:
-                    rows = sheet.iter_rows(preserve_errors=True)
-                    yield about.name, ([_text(cell) for cell in row] for row in rows)
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        _load_sheets(file, folder)
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise Refusal(f"The file cannot be read as an xlsx workbook: {error}.") from error
+    for path in sorted(folder.iterdir()):
+        lines = stack.enter_context(path.open())
+        yield json.loads(next(lines)), map(json.loads, lines)
 
 
-def _text(cell: object) -> str:
-    if isinstance(cell, CellError):
-        return cell.value
-    # Spreadsheets show 15 digits; the rest is binary noise, as in 0.1 + 0.2.
-    return f"{cell:.15g}" if isinstance(cell, float) else str(cell)
+def _load_sheets(file: IO[bytes], folder: Path) -> None:
+    memory = 200 * MEGABYTE + MOST_SHEET_MEMORY * size_of(file)
+    command = [sys.executable, "-P", sheet_loader.__file__, str(folder), str(memory)]
+    done = subprocess.run(command, input=file.read(), capture_output=True)
+    if done.returncode == sheet_loader.UNREADABLE:
+        raise zipfile.BadZipFile(done.stdout.decode(errors="replace").strip())
+    if done.returncode == -signal.SIGABRT or b"MemoryError" in done.stderr:
+        raise Refusal(f"The workbook needs far more memory than its size suggests. {_TIDY_UP}")
+    if done.returncode:
+        raise RuntimeError(done.stderr.decode(errors="replace").strip().rpartition("\n")[2])
 
 
 def _check_workbook(file: IO[bytes]) -> None:
@@ -190,16 +203,13 @@ def _check_workbook(file: IO[bytes]) -> None:
     with zipfile.ZipFile(file) as archive:
         if "xl/workbook.xml" not in archive.namelist():
             raise Refusal("This zip file is not an xlsx workbook. Import a CSV or xlsx file.")
-        size = sum(part.file_size for part in archive.infolist())
+        size = zips.unpacked_size(archive)
         check_size(size)
         _check_packing(size, packed_size)
         for part in archive.infolist():
             with archive.open(part) as stream:
                 if _grid_size(stream) > MOST_SHEET_CELLS:
-                    raise Refusal(
-                        f"A sheet spans more than {MOST_SHEET_CELLS:,} cells. "
-                        "Delete stray cells far from the table, or save it as CSV."
-                    )
+                    raise Refusal(f"A sheet spans more than {MOST_SHEET_CELLS:,} cells. {_TIDY_UP}")
 
 
 def _grid_size(xml: IO[bytes]) -> int:

@@ -18,6 +18,7 @@ from crowdsurvey.exchange.refusals import BadCell, Faults, NoHeader, Refusal, Sk
 MOST_COLUMNS = 500
 MOST_TITLE_ROWS = 50
 BATCH_ROWS = 2000
+MOST_BATCH_CHARACTERS = 20_000_000
 SEPARATORS = ",;\t|"
 SYNONYMS = {"hometeam": "home", "awayteam": "away", "kickofftime": "time"}
 SYNONYMS |= dict.fromkeys(["matchday", "matchweek", "gameweek"], "week")
@@ -115,6 +116,27 @@ class _Memo(dict[Any, Any]):
         return value
 
 
+class _Ration:
+    """Bounds the text in a batch, since neither a row's cells nor a cell's lines have a limit."""
+
+    def __init__(self) -> None:
+        self.used = 0
+
+    def take(self, characters: int) -> None:
+        self.used += characters
+        if self.used > MOST_BATCH_CHARACTERS:
+            raise Refusal(
+                f"The rows are too long: {BATCH_ROWS:,} of them may hold at most "
+                f"{MOST_BATCH_CHARACTERS:,} characters. Delete the columns that are not needed."
+            )
+
+    def blocks(self, text: IO[str]) -> Iterator[list[str]]:
+        self.used = 0
+        while lines := text.readlines(io.DEFAULT_BUFFER_SIZE):
+            self.take(len("".join(lines)))
+            yield lines
+
+
 class Table:
     def __init__(self, header: _Header, rows: Rows, notes: list[str]) -> None:
         self.layout = header.layout
@@ -124,6 +146,7 @@ class Table:
         self.header = header.cells
         self.header_row = header.number
         self._rows = rows
+        self.ration = _Ration()
         self.positions: dict[str, int] = {}
         if len(header.cells) > MOST_COLUMNS:
             raise Refusal(f"The file has more than {MOST_COLUMNS} columns.")
@@ -185,6 +208,7 @@ class Table:
 
     def _next_rows(self) -> tuple[list[int], list[list[str]]]:
         numbers, rows = [], []
+        self.ration.used = 0
         header, width = self.header, len(self.header)
         for number, row in self._rows:
             # Files that were joined together repeat their header.
@@ -231,7 +255,7 @@ def open_table(
     """
     with sources.unpacked(file) as content, ExitStack() as stack:
         if sources.is_workbook(content):
-            table = _sheet_table(content, layouts)
+            table = _sheet_table(content, layouts, stack)
         else:
             errors = "replace" if skips else "strict"
             text = io.TextIOWrapper(content, sources.encoding_of(content), errors, newline="")
@@ -253,10 +277,10 @@ def _best_header(rows: Rows, layouts: Sequence[Layout]) -> _Header:
     return best
 
 
-def _sheet_table(file: IO[bytes], layouts: Sequence[Layout]) -> Table:
+def _sheet_table(file: IO[bytes], layouts: Sequence[Layout], stack: ExitStack) -> Table:
     best = _Header(0, [], layouts[0])
     tables = {}
-    for name, cells in sources.sheets(file):
+    for name, cells in sources.sheets(file, stack):
         rows = enumerate(cells, 1)
         header = _best_header(rows, layouts)
         best = max(best, header, key=lambda header: header.likeness)
@@ -317,6 +341,7 @@ def _text_table(
 ) -> Table:
     if not (size := sources.size_of(file)):
         raise Refusal("The file is empty.")
+    ration = _Ration()
 
     def rows(separator: str, strict: bool) -> Rows:
         number = 0
@@ -324,7 +349,8 @@ def _text_table(
             text.seek(0)
             first = text.readline().removeprefix("\ufeff")
             # Excel hides its `sep=` line, so that line has no row number.
-            lines = chain([] if first.lstrip('"').startswith("sep=") else [first], text)
+            rest = chain.from_iterable(ration.blocks(text))
+            lines = chain([] if first.lstrip('"').startswith("sep=") else [first], rest)
             parse = partial(csv.reader, delimiter=separator, skipinitialspace=True, strict=strict)
             reader = _recovering(parse, lines, skips) if strict and skips else parse(lines)
             for number, row in enumerate(reader, 1):
@@ -348,4 +374,6 @@ def _text_table(
     notes = []
     if text.encoding == "cp1252":
         notes.append("The text was read as Western European. If names look wrong, save as UTF-8.")
-    return Table(header, islice(rows(separator, strict=True), header.number, None), notes)
+    table = Table(header, islice(rows(separator, strict=True), header.number, None), notes)
+    table.ration = ration
+    return table

@@ -43,7 +43,7 @@ def _parse(content: IO[bytes]) -> tuple[str, list[Any]]:
         raise Refusal(f"The file is not valid JSON: {error}.") from None
     except RecursionError:
         raise Refusal("The JSON is nested far more deeply than a list of matches.") from None
-    matches = document.get("matches")
+    matches = document.get("matches") if isinstance(document, dict) else None
     if not isinstance(matches, list) or not 0 < len(matches) <= MOST_MATCHES:
         raise Refusal(f'openfootball JSON needs a list "matches", of 1 to {MOST_MATCHES:,} games.')
     return str(document.get("name")), matches
