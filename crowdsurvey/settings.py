@@ -1,10 +1,13 @@
 """Settings for both sizes of installation. docs/deployment.md lists the environment variables."""
 
+import os
+from ipaddress import ip_network
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 import environ
+from django.conf import global_settings
 from django.core.exceptions import ImproperlyConfigured
 from platformdirs import user_data_path
 
@@ -21,7 +24,22 @@ if DEMO:
 
 def real(name: str) -> str:
     """A variable that belongs to the real installation, and that the demo must never use."""
-    return "" if DEMO else str(env.str(name, ""))
+    # Not `env`, which takes a secret that starts with $ for another variable's name.
+    return "" if DEMO else os.environ.get(name, "")
+
+
+def service(name: str) -> str:
+    """An address that may hold a password. Misread, that would be quoted in errors as the host."""
+    url = real(name)
+    try:
+        server = urlsplit(url).netloc
+        if server and "@" in url and "@" not in server:
+            raise ValueError
+    except ValueError:
+        raise ImproperlyConfigured(
+            f"{name} cannot be read. In its password, write / ? # [ ] as %2F %3F %23 %5B %5D."
+        ) from None
+    return url
 
 
 SECRET_KEY = real("CROWDSURVEY_SECRET_KEY") or home.secret_key(HOME)
@@ -45,6 +63,19 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = HTTPS
 if HTTPS:
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = _public.netloc
+    SECURE_REDIRECT_EXEMPT = ["^health/"]  # Probes do not come through the proxy.
+# These ask for HSTS on every name below ours, and for its entry in browsers' preload list. Both
+# bind other sites of the operator's, and take months to undo, so they are not ours to decide.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+_proxies = real("CROWDSURVEY_PROXIES") or ("127.0.0.1,::1" if HTTPS else "")
+try:
+    PROXIES = [ip_network(each) for each in _proxies.replace(",", " ").split()]
+except ValueError as error:
+    raise ImproperlyConfigured(
+        f"CROWDSURVEY_PROXIES must list addresses or networks, as in 10.0.0.0/8: {error}."
+    ) from None
 # Cookies ignore ports, so the demo would otherwise sign a local installation's admin out.
 COOKIE_PREFIX = "demo_" if DEMO else ""
 SESSION_COOKIE_NAME = f"{COOKIE_PREFIX}sessionid"
@@ -86,6 +117,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "crowdsurvey.outages.CalmPage",
 ]
 ROOT_URLCONF = "crowdsurvey.urls"
 TEMPLATES = [
@@ -103,6 +135,10 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "crowdsurvey.rendering.FormRenderer"
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000  # The experts' grid has a field for each pick.
+FILE_UPLOAD_HANDLERS = [
+    "crowdsurvey.operations.bodies.UploadLimit",
+    *global_settings.FILE_UPLOAD_HANDLERS,
+]
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [PACKAGE / "static"]
 # Served straight from the package, so an installation has no collectstatic step to forget.
@@ -125,7 +161,12 @@ LOGIN_REDIRECT_URL = "seasons"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {
+        "plain": {
+            "class": "crowdsurvey.logs.DiscreetFormatter",
+            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        }
+    },
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {"django": {"level": "ERROR"}},
@@ -160,7 +201,7 @@ _database: dict[str, Any] = {
         "timeout": 30,
     },
 }
-if real("DATABASE_URL"):
+if service("DATABASE_URL"):
     _database = env.db_url("DATABASE_URL")
     if _database.get("ENGINE") != "django.db.backends.postgresql":
         raise ImproperlyConfigured("DATABASE_URL must start with postgres://, or be unset.")
@@ -172,7 +213,7 @@ DATABASES = {"default": {**_database, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS"
 
 # Mail
 
-MAIL_IS_SET_UP = bool(real("EMAIL_URL"))
+MAIL_IS_SET_UP = bool(service("EMAIL_URL"))
 EMAIL_BACKEND = "django.core.mail.backends.filebased.EmailBackend"
 EMAIL_FILE_PATH = home.prepare(HOME / "outbox")
 EMAIL_TIMEOUT = 20
@@ -187,7 +228,7 @@ PASSWORD_RESET_TIMEOUT = 2 * 3600
 # Celery
 
 SWEEP_SECONDS = 3
-CELERY_BROKER_URL = real("REDIS_URL") or "filesystem://localhost"
+CELERY_BROKER_URL = service("REDIS_URL") or "filesystem://localhost"
 if not real("REDIS_URL"):
     _queue = str(home.prepare(HOME / "queue"))
     CELERY_BROKER_TRANSPORT = "crowdsurvey.file_queue:Transport"

@@ -1,6 +1,7 @@
 from django.urls import URLPattern, URLResolver, include, path
 
 from crowdsurvey.exchange import grid
+from crowdsurvey.operations import bodies, probes
 from crowdsurvey.operations.views import health_check
 from crowdsurvey.people import urls as people
 from crowdsurvey.seasons.views import members, seasons
@@ -35,4 +36,8 @@ urlpatterns = [
     path("account/invitation/<token>/", members.accept, name="invitation"),
     path("", include("crowdsurvey.api.urls")),
     path("health/", health_check, name="health"),
+    path("health/live/", probes.live, name="live"),
+    path("health/ready/", probes.ready, name="ready"),
 ]
+
+handler400 = bodies.bad_request

@@ -1,7 +1,7 @@
 """Rate limits that hold across processes, and store no address."""
 
 from datetime import timedelta
-from ipaddress import IPv6Address, ip_address, ip_network
+from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
 from django.conf import settings
 from django.db import connection, transaction
@@ -43,19 +43,22 @@ def forget_old() -> None:
     Attempts.objects.filter(expires_at__lte=timezone.now()).delete()
 
 
+def _address(text: str) -> IPv4Address | IPv6Address:
+    address = ip_address(text.strip())
+    return getattr(address, "ipv4_mapped", None) or address
+
+
 def client_address(request: HttpRequest) -> str:
     """The visitor's address; for IPv6, their network, since one home holds countless addresses.
 
-    An HTTPS installation stands behind a proxy on a private address, which adds the visitor's to
-    the end of X-Forwarded-For. Anything earlier in that header is the visitor's own claim.
+    Each proxy adds its own visitor to the end of X-Forwarded-For, so the header is believed from
+    the end, for as long as one of our proxies is speaking. The rest is the visitor's own claim.
     """
+    claims = request.META.get("HTTP_X_FORWARDED_FOR", "").replace(",", " ").split()
     try:
-        address = ip_address(request.META.get("REMOTE_ADDR", ""))
-        forwarded = request.META.get("HTTP_X_FORWARDED_FOR")
-        if settings.HTTPS and address.is_private and forwarded:
-            address = ip_address(forwarded.rpartition(",")[2].strip())
+        address = _address(request.META.get("REMOTE_ADDR", ""))
+        while claims and any(address in network for network in settings.PROXIES):
+            address = _address(claims.pop())
     except ValueError:
         return "unknown"
-    if isinstance(address, IPv6Address):
-        return str(address.ipv4_mapped or ip_network((address, 64), strict=False))
-    return str(address)
+    return str(ip_network((address, 64), strict=False) if address.version == 6 else address)

@@ -1,4 +1,5 @@
 from datetime import timedelta
+from ipaddress import ip_network
 
 import pytest
 from django.test import Client
@@ -125,9 +126,9 @@ def test_past_the_hourly_limit_only_that_address_waits(time_machine):
     assert "127.0" not in str(list(Attempts.objects.values_list()))
 
 
-@pytest.mark.parametrize(("https", "second"), [(False, 429), (True, 200)])
-def test_a_forwarded_address_is_believed_only_from_the_proxy(settings, https, second):
-    settings.HTTPS = https
+@pytest.mark.parametrize(("proxy", "second"), [("10.0.0.1", 429), ("127.0.0.1", 200)])
+def test_a_forwarded_address_is_believed_only_from_the_proxy(settings, proxy, second):
+    settings.PROXIES = [ip_network(proxy)]
     season = make_season(hourly_limit=1)
     chains = ["192.0.2.1", "192.0.2.2", "192.0.2.9, 192.0.2.1"]
     replies = [Person(season, HTTP_X_FORWARDED_FOR=chain).send().status_code for chain in chains]
