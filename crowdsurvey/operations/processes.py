@@ -8,6 +8,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable, Collection
+from contextlib import suppress
 
 from django.core.management import CommandError
 
@@ -58,27 +59,49 @@ def _is_listening(host: str, port: int) -> bool:
     return True
 
 
+class _Part:
+    """A process and all that it starts, none of which can outlive it or us.
+
+    They share a process group with a guard, who kills the group when our end of its pipe closes.
+    The kernel closes that even if we are killed. An orphan would hold the port, or run old code.
+    """
+
+    def __init__(self, command: list[str]) -> None:
+        guard = ["/bin/sh", "-c", "trap '' HUP INT TERM; read _; kill -s KILL 0"]
+        self._guard = subprocess.Popen(guard, stdin=subprocess.PIPE, process_group=0)
+        self.process = subprocess.Popen(
+            command, stdin=subprocess.DEVNULL, process_group=self._guard.pid
+        )
+
+    def end(self, patience: float = 0) -> None:
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(patience)
+        # Until it is reaped the guard holds the group's number, so this can hit no stranger.
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self._guard.pid, signal.SIGKILL)
+        self._guard.communicate()
+        self.process.wait()
+
+
 def supervise(parts: Collection[str], host: str, port: int, on_ready: Callable[[], None]) -> None:
     """Run until told to stop, starting again any part that dies."""
     stop = threading.Event()
     for name in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(name, lambda *_: stop.set())
-    running = {part: subprocess.Popen(command_for(part, host, port)) for part in parts}
+    running = {part: _Part(command_for(part, host, port)) for part in parts}
     try:
         while "web" in running and not _is_listening(host, port) and not stop.wait(0.1):
-            if running["web"].poll() is not None:
+            if running["web"].process.poll() is not None:
                 raise CommandError("The web server did not start; its own message is above.")
         on_ready()
-        while not stop.wait(1):
-            for part, process in running.items():
-                if process.poll() is not None:
+        while not stop.wait(0.5):
+            for part, old in running.items():
+                if old.process.poll() is not None:
                     logger.error("The %s process stopped; starting it again.", part)
-                    running[part] = subprocess.Popen(process.args)
+                    old.end()
+                    running[part] = _Part(command_for(part, host, port))
     finally:
-        for process in running.values():
-            process.terminate()
-        for process in running.values():
-            try:
-                process.wait(10)
-            except subprocess.TimeoutExpired:
-                process.kill()
+        for each in running.values():
+            each.process.terminate()
+        for each in running.values():
+            each.end(patience=10)
