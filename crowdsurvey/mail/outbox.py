@@ -44,9 +44,7 @@ def send_due() -> None:
     try:
         # Newest first, so that somebody waiting for a sign-in link is not behind a mailing.
         while mail := due().order_by("-due_at").first():
-            # Claimed before sending: a worker that dies here loses a mail, but never repeats one.
-            claimed = due().filter(pk=mail.pk).update(state=Mail.State.SENDING)
-            if claimed and not _send(mail, connection):
+            if not _send(mail, connection):
                 return
     finally:
         with suppress(OSError):
@@ -62,9 +60,13 @@ def _send(mail: Mail, connection: Any) -> bool:
     if mail.unsubscribe_url:
         headers["List-Unsubscribe"] = f"<{mail.unsubscribe_url}>"
         headers["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
-    row = Mail.objects.filter(pk=mail.pk)
+    row = due().filter(pk=mail.pk)
     try:
         connection.open()
+        # Claimed at the last moment: a worker that dies now loses a mail, but never repeats one.
+        if not row.update(state=Mail.State.SENDING):
+            return True
+        row = Mail.objects.filter(pk=mail.pk)
         EmailMessage(
             mail.subject, mail.body, to=[mail.to], headers=headers, connection=connection
         ).send()
@@ -75,11 +77,11 @@ def _send(mail: Mail, connection: Any) -> bool:
         pause = min(LONGEST_PAUSE, timedelta(seconds=15 * 2 ** min(mail.attempts, 10)))
         about_one = isinstance(error, smtplib.SMTPRecipientsRefused | smtplib.SMTPDataError)
         again = {"due_at": timezone.now() + pause, "attempts": mail.attempts + 1}
-        if not about_one:
-            due().update(**again)
         # A server's reply about one message may quote its address, which researchers must not see.
         cause = "The mail server turned a message away." if about_one else str(error)[:300]
         row.update(state=Mail.State.WAITING, error=cause, **again)
+        if not about_one:
+            due().update(**again)
         return about_one
     row.update(state=Mail.State.SENT, body="", unsubscribe_url="", error="")
     return True
