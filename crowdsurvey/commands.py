@@ -3,7 +3,7 @@
 import csv
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import Any
 
 from django.conf import settings
@@ -23,7 +23,19 @@ def migrate_if_needed() -> None:
     with FileLock(settings.HOME / "migrate.lock"):
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", verbosity=0, skip_checks=True)
+            with _alone_among_hosts():
+                call_command("migrate", verbosity=0, skip_checks=True)
+
+
+@contextmanager
+def _alone_among_hosts() -> Iterator[None]:
+    if connection.vendor != "postgresql":
+        yield
+        return
+    # Closing a connection of its own frees the lock, whatever became of the migration's.
+    with closing(connection.copy()) as holder:
+        holder.cursor().execute("SELECT pg_advisory_lock(0, 0)")
+        yield
 
 
 def find_season(slug: str) -> Season:

@@ -19,16 +19,22 @@ KEPT_FOR_ANSWERS = 16_000_000
 def disk_is_full(error: BaseException) -> bool:
     if isinstance(error, OSError):
         return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    return _code(error) in ("SQLITE_FULL", "53100")
+
+
+def _code(error: BaseException) -> str | None:
+    """SQLite's or PostgreSQL's own name for the error."""
     driver = error.__cause__ or error
-    by_sqlite = getattr(driver, "sqlite_errorname", "") == "SQLITE_FULL"
-    return by_sqlite or getattr(driver, "sqlstate", "") == "53100"
+    return getattr(driver, "sqlite_errorname", None) or getattr(driver, "sqlstate", None)
 
 
 def outage(error: BaseException) -> str:
     """In one line, what must mend before the same work can succeed. Empty for any other error."""
     if disk_is_full(error):
         return DISK_FULL
-    if isinstance(error, InterfaceError | OperationalError):
+    # SQLite calls a mistake in a query operational too, and that needs its traceback.
+    away = isinstance(error, InterfaceError | OperationalError) and _code(error) != "SQLITE_ERROR"
+    if away or _code(error) in ("SQLITE_CORRUPT", "SQLITE_NOTADB"):
         return f"The database cannot be used: {' '.join(str(error).split())}"
     return ""
 
