@@ -19,11 +19,11 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def eventually(check, seconds=60):
+def eventually(check, seconds=60, every=0.2):
     deadline = time.monotonic() + seconds
     while not (result := check()):
         assert time.monotonic() < deadline, f"still false after {seconds} s"
-        time.sleep(0.2)
+        time.sleep(every)
     return result
 
 
@@ -74,18 +74,24 @@ class Installation:
     def report(self, *arguments):
         return json.loads(self.run(*arguments, "--format", "json"))
 
-    def serve(self, command="serve", *arguments):
-        """Start a server, set `url`, and return what it printed."""
-        port = free_port()
-        server = subprocess.Popen(
-            [*self.program, command, "--port", str(port), *arguments],
+    def start(self, *arguments, **options):
+        """A running command, which is killed at the end if it has not finished."""
+        process = subprocess.Popen(
+            [*self.program, *map(str, arguments)],
             env=self.environment,
             cwd=self.home.parent,
             stdout=subprocess.PIPE,
             text=True,
             start_new_session=True,
+            **options,
         )
-        self.servers.append(server)
+        self.servers.append(process)
+        return process
+
+    def serve(self, command="serve", *arguments, port=None, **options):
+        """Start a server, set `url`, and return what it printed."""
+        port = port or free_port()
+        server = self.start(command, "--port", port, *arguments, **options)
         self.url, printed = f"http://127.0.0.1:{port}", ""
         for line in server.stdout:
             printed += line

@@ -1,5 +1,6 @@
 """Real SMTP and HTTP servers of the tests' own, on loopback."""
 
+import asyncio
 import re
 import threading
 from email import message_from_bytes, policy
@@ -11,6 +12,9 @@ from tests.installation import free_port
 
 
 class MailServer:
+    pause = 0
+    """Seconds that it takes over each mail."""
+
     def __init__(self):
         self.port, self.received, self.refusing = free_port(), [], {}
         self._controller = Controller(self, hostname="127.0.0.1", port=self.port)
@@ -29,6 +33,7 @@ class MailServer:
 
     async def handle_DATA(self, server, session, envelope):
         self.received.append(message_from_bytes(envelope.content, policy=policy.default))
+        await asyncio.sleep(self.pause)
         return "250 OK"
 
     def to(self, address):
