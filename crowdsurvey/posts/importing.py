@@ -1,14 +1,14 @@
-"""Importing posts: the whole file is read first, and then stored in short steps."""
+"""Importing posts: the whole file is read first, staged in short steps, and published in one."""
 
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, nullcontext
 from functools import partial
 from itertools import chain
 from typing import IO
 
 from django.core.exceptions import ValidationError
 
-from crowdsurvey.exchange import errands
+from crowdsurvey.exchange import bulk, errands
 from crowdsurvey.exchange.imports import Kind, register
 from crowdsurvey.exchange.jobs import Job, Options, Progress, Summary
 from crowdsurvey.exchange.refusals import Refusal, counted
@@ -17,10 +17,9 @@ from crowdsurvey.posts.findings import Finder, Findings
 from crowdsurvey.posts.reading.files import LAYOUT, PostFile
 from crowdsurvey.posts.reading.records import Account
 from crowdsurvey.posts.spool import Spool
-from crowdsurvey.posts.storing import Store
-from crowdsurvey.seasons import audit
+from crowdsurvey.posts.storing import Store, clear_leftovers
 from crowdsurvey.seasons.locks import season_lock
-from crowdsurvey.seasons.models import Season, new_revision, validate_time_zone
+from crowdsurvey.seasons.models import Season, validate_time_zone
 
 
 def post_file(season: Season, file: IO[bytes], options: Options, progress: Progress) -> PostFile:
@@ -44,7 +43,8 @@ def import_posts(job: Job) -> Summary:
             spool.add(findings)
             unmapped += findings.unmapped
         notes = account.notes()
-        store = _store(job, spool, summary)
+        with nullcontext() if job.dry_run else bulk.tidied(partial(clear_leftovers, job.season)):
+            store = _store(job, spool, summary)
     summary.notes = [f"Read {counted(account.posts, 'post')}. Only those that predict are kept."]
     for count, noun, fate in [
         (unmapped, "prediction", "about no coming game of this season"),
@@ -69,33 +69,23 @@ def _findings(job: Job, file: PostFile) -> Iterator[Findings]:
 
 
 def _store(job: Job, spool: Spool, summary: Summary) -> Store:
-    """Every step that writes gives the season a new revision, in the same transaction.
-
-    So if the import is killed, forecasts, exports and seals still see that the season changed.
-    """
     store = Store(job.season, summary, job.dry_run)
-    steps: Iterator[tuple[Callable[[], bool], int]] = chain(
+    steps: Iterator[tuple[Callable[[], None], int]] = chain(
         ((partial(store.posts, rows), len(rows)) for rows in spool.posts()),
         ((partial(store.mentions, rows), len(rows)) for rows in spool.mentions()),
     )
-    size, done, begun = spool.size(), 0, False
+    size, done = spool.size(), 0
     for step, rows in steps:
-        if job.dry_run:
+        # The lock keeps the step's games from being deleted under it.
+        with nullcontext() if job.dry_run else season_lock(job.season.pk, shared=True):
             step()
-        else:
-            with season_lock(job.season.pk):
-                if step():
-                    Season.objects.filter(pk=job.season.pk).update(revision=new_revision())
-                    if not begun:
-                        audit.log(job.season, job.actor, f"Began to import {job.file_name}.")
-                    begun = True
         done += rows
         job.progress("Comparing" if job.dry_run else "Saving", done / size)
     if store.new_mentions:
         summary.changes.append(f"{counted(store.new_mentions, 'new mention')} for the naive count")
-    if begun:
+    if summary.alters and not job.dry_run:
         with job.publishing(summary):
-            pass
+            store.publish()
     return store
 
 

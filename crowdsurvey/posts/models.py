@@ -1,9 +1,36 @@
+from typing import ClassVar, Self
+
 from django.db import models
 
-from crowdsurvey.seasons.models import Fixture, Outcome, Season, Team
+from crowdsurvey.seasons.models import Fixture, Outcome, Season, Team, new_revision
 
 
-class Post(models.Model):
+class UnfinishedImport(models.Model):
+    """Hides all that an import has written. Deleting it publishes that, however much it is."""
+
+    id = models.BigIntegerField(primary_key=True, default=new_revision)
+    season = models.ForeignKey(Season, models.CASCADE, related_name="+")
+
+    def __str__(self) -> str:
+        return f"Import {self.pk}"
+
+
+class Published(models.Manager):
+    def get_queryset(self) -> models.QuerySet:
+        return super().get_queryset().exclude(written_by__in=UnfinishedImport.objects.values("pk"))
+
+
+class Imported(models.Model):
+    written_by = models.BigIntegerField(default=0, help_text="The id that its import had.")
+
+    objects: ClassVar[models.Manager[Self]] = Published()
+    with_staged: ClassVar[models.Manager[Self]] = models.Manager()
+
+    class Meta:
+        abstract = True
+
+
+class Post(Imported):
     """A post that holds a prediction. No other post's text is kept."""
 
     season = models.ForeignKey(Season, models.CASCADE, related_name="posts", db_index=False)
@@ -24,7 +51,7 @@ class Post(models.Model):
         return self.text[:80]
 
 
-class Prediction(models.Model):
+class Prediction(Imported):
     """What a post says of one game, or of the tournament."""
 
     class Kind(models.TextChoices):
@@ -60,7 +87,7 @@ class Prediction(models.Model):
         return f"{self.kind}: {self.post}"
 
 
-class Mention(models.Model):
+class Mention(Imported):
     """That a post named one side of a coming game: all that the naive count needs."""
 
     fixture = models.ForeignKey(Fixture, models.CASCADE, related_name="mentions", db_index=False)

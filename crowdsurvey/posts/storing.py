@@ -1,9 +1,9 @@
-"""Comparing what a file yields with what is stored, and writing the difference."""
+"""Comparing what a file yields with what is stored, and staging the difference."""
 
 import json
 from collections import defaultdict
-from collections.abc import Collection
 from datetime import datetime
+from functools import cached_property
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
@@ -12,24 +12,34 @@ from crowdsurvey.exchange import bulk
 from crowdsurvey.exchange.jobs import Summary
 from crowdsurvey.exchange.refusals import Refusal
 from crowdsurvey.posts.findings import MICROSECOND, PREDICTION_FIELDS, Found
-from crowdsurvey.posts.models import Mention, Post, Prediction
+from crowdsurvey.posts.models import Mention, Post, Prediction, UnfinishedImport
 from crowdsurvey.posts.reading.times import EPOCH
 from crowdsurvey.seasons.models import Season
 
 _POST_FIELDS = ("text", "author", "author_key", "followers", "friends")
+_REPLACED_AT_ONCE = 2000
 
 
 class Store:
-    """Each method takes one step's rows and says whether it wrote. A dry run only counts."""
+    """Takes a step's rows at a time, and hides them until `publish`. A dry run only counts."""
 
     def __init__(self, season: Season, summary: Summary, dry_run: bool) -> None:
         self._season, self._summary, self._dry_run = season, summary, dry_run
         self.new_mentions = 0
         self.clashes = 0
         """Posts with a stored post's id that are neither that post nor a later edit of it."""
+        self._changed: list[int] = []
+        self._edited: dict[int, Found] = {}
+        self._games: set[int | None] = set()
+        self._champions: set[int | None] = set()
 
-    def posts(self, posts: list[Found]) -> bool:
-        stored = self._season.posts.filter(key__in=[post.key for post in posts])
+    @cached_property
+    def _import(self) -> UnfinishedImport:
+        return UnfinishedImport.objects.create(season=self._season)
+
+    def posts(self, posts: list[Found]) -> None:
+        chosen = {"season": self._season, "key__in": [post.key for post in posts]}
+        stored = Post.objects.filter(**chosen)
         known = {row[0]: row[1:] for row in stored.values_list("key", "pk", "at", "text")}
         said, reviewed = defaultdict(list), set()
         old = Prediction.objects.filter(post__in=[row[0] for row in known.values()]).order_by("pk")
@@ -51,21 +61,21 @@ class Store:
                 self._summary.unchanged += 1
             else:
                 changed[pk] = post
+                if at != _moment(post.at):
+                    self._edited[pk] = post
         self._summary.added += len(new)
         self._summary.changed += len(changed)
         if self._dry_run or not (new or changed):
-            return False
-        self._replace(changed)
+            return
+        self._changed += changed
         if new:
             columns = {name: [getattr(p, name) for p in new] for name in ("key", *_POST_FIELDS)}
             columns["at"] = [_stamp(post.at) for post in new]
-            bulk.insert(Post, columns, season_id=self._season.pk)
-        ids = dict(stored.values_list("key", "pk"))
+            bulk.insert(Post, columns, season_id=self._season.pk, written_by=self._import.pk)
+        ids = dict(Post.with_staged.filter(**chosen).values_list("key", "pk"))
         self._add_predictions({ids[post.key]: post for post in new} | changed)
-        Post.objects.filter(pk__in=list(changed), predictions=None).delete()
-        return True
 
-    def mentions(self, mentions: list[tuple[int, int, int, int]]) -> bool:
+    def mentions(self, mentions: list[tuple[int, int, int, int]]) -> None:
         """Given in order."""
         new = []
         for (fixture, side), group in groupby(mentions, itemgetter(0, 1)):
@@ -77,18 +87,30 @@ class Store:
             new += [row for row in rows if row[2] not in known]
         self.new_mentions += len(new)
         if self._dry_run or not new:
-            return False
+            return
         fixtures, sides, keys, times = zip(*new, strict=True)
-        self._check(fixtures)
+        self._games.update(fixtures)
+        self._check()
         columns = {"fixture_id": fixtures, "side": sides, "post_key": keys}
-        bulk.insert(Mention, {**columns, "at": map(_stamp, times)})
-        return True
+        bulk.insert(Mention, {**columns, "at": map(_stamp, times)}, written_by=self._import.pk)
 
-    def _replace(self, posts: dict[int, Found]) -> None:
-        Prediction.objects.filter(post__in=list(posts)).delete()
-        for pk, post in posts.items():
-            fields = {name: getattr(post, name) for name in _POST_FIELDS}
-            Post.objects.filter(pk=pk).update(at=_moment(post.at), **fields)
+    def publish(self) -> None:
+        """Inside `changing`."""
+        self._check()
+        for start in range(0, len(self._changed), _REPLACED_AT_ONCE):
+            self._replace(set(self._changed[start : start + _REPLACED_AT_ONCE]))
+        self._import.delete()
+
+    def _replace(self, posts: set[int]) -> None:
+        # A review that was made while the import ran stands, like any other.
+        reviews = Prediction.objects.filter(post__in=posts).exclude(review="")
+        reviewed = set(reviews.values_list("post", flat=True))
+        Prediction.with_staged.filter(post__in=reviewed, written_by=self._import.pk).delete()
+        Prediction.objects.filter(post__in=posts - reviewed).delete()
+        for pk in self._edited.keys() & (posts - reviewed):
+            fields = {name: getattr(self._edited[pk], name) for name in _POST_FIELDS}
+            Post.objects.filter(pk=pk).update(at=_moment(self._edited[pk].at), **fields)
+        Post.objects.filter(pk__in=posts, predictions=None).delete()
 
     def _add_predictions(self, posts: dict[int, Found]) -> None:
         rows = [[pk, *row] for pk, post in posts.items() for row in json.loads(post.predictions)]
@@ -97,14 +119,25 @@ class Store:
         columns: dict[str, Any] = dict(
             zip(("post_id", *PREDICTION_FIELDS), zip(*rows, strict=True), strict=True)
         )
-        self._check(columns["fixture_id"], columns["champion_id"])
-        bulk.insert(Prediction, columns | {"spans": map(json.dumps, columns["spans"])})
+        self._games.update(columns["fixture_id"])
+        self._champions.update(columns["champion_id"])
+        self._check()
+        columns["spans"] = map(json.dumps, columns["spans"])
+        bulk.insert(Prediction, columns, written_by=self._import.pk)
 
-    def _check(self, fixtures: Collection[int | None], teams: Collection[int | None] = ()) -> None:
-        games = set(fixtures) - set(self._season.fixtures.values_list("pk", flat=True))
-        champions = set(teams) - set(self._season.teams.values_list("pk", flat=True))
+    def _check(self) -> None:
+        games = self._games - set(self._season.fixtures.values_list("pk", flat=True))
+        champions = self._champions - set(self._season.teams.values_list("pk", flat=True))
         if any(games | champions):
             raise Refusal("A game or team was removed part of the way through. Import it again.")
+
+
+def clear_leftovers(season: Season) -> None:
+    """Delete what an import that failed or was killed has written. Needs the `import_turn`."""
+    for unfinished in UnfinishedImport.objects.filter(season=season):
+        for model in (Mention, Prediction, Post):
+            bulk.delete_gradually(model.with_staged.filter(written_by=unfinished.pk))
+        unfinished.delete()
 
 
 def _moment(microseconds: int) -> datetime:

@@ -89,17 +89,29 @@ def test_a_post_that_no_longer_predicts_a_game_is_removed(load, version):
     assert not Post.objects.exists()
 
 
-def test_an_import_that_is_cut_off_shows_as_a_change_and_can_be_resumed(load, season, monkeypatch):
+@pytest.mark.parametrize("cause", [KeyboardInterrupt, ZeroDivisionError])
+def test_an_import_that_is_cut_off_changes_nothing_and_can_be_repeated(load, monkeypatch, cause):
+    load(lines(toot()))
+    edit = toot("Chelsea will win", edited_at="2017-09-09T10:00:00Z")
+    content = lines(edit, *map(post, range(2, 31)))
     monkeypatch.setattr(spool, "POSTS_AT_ONCE", 7)
     with monkeypatch.context() as patch:
-        patch.setattr(Store, "mentions", lambda *_: (_ for _ in ()).throw(KeyboardInterrupt))
-        with pytest.raises(KeyboardInterrupt):
-            load(MANY)
-    assert counts() == (30, 30, 0)
-    assert list(stale_seasons()) == [season]
-    assert season.changes.first().text == "Began to import file."
-    load(MANY)
-    assert counts() == (30, 30, 30)
+        patch.setattr(Store, "publish", lambda *_: (_ for _ in ()).throw(cause))
+        with pytest.raises(cause):
+            load(content)
+    assert counts() == (1, 1, 1)
+    assert (Post.objects.get().text, Prediction.objects.get().pick) == (SAID, Outcome.HOME)
+    assert "29 added, 1 changed" in load(content)
+    assert counts() == (30, 30, 31)
+    assert Prediction.with_staged.count() == 30
+
+
+def test_a_review_made_during_an_import_stands(load, monkeypatch):
+    load(lines(post()))
+    Prediction.objects.update(kind="weak")
+    monkeypatch.setattr(Store, "mentions", lambda *_: Prediction.objects.update(review="rejected"))
+    load(lines(post()))
+    assert Prediction.objects.values_list("kind", "review").get() == ("weak", "rejected")
 
 
 def test_nul_and_half_an_emoji_are_stored_as_text(load):

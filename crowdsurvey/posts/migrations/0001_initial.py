@@ -1,6 +1,8 @@
 import django.db.models.deletion
 from django.db import migrations, models
 
+import crowdsurvey.seasons.models
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -18,6 +20,10 @@ class Migration(migrations.Migration):
                     models.BigAutoField(
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
+                ),
+                (
+                    "written_by",
+                    models.BigIntegerField(default=0, help_text="The id that its import had."),
                 ),
                 (
                     "key",
@@ -62,6 +68,10 @@ class Migration(migrations.Migration):
                     models.BigAutoField(
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
+                ),
+                (
+                    "written_by",
+                    models.BigIntegerField(default=0, help_text="The id that its import had."),
                 ),
                 (
                     "kind",
@@ -144,6 +154,30 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="UnfinishedImport",
+            fields=[
+                (
+                    "id",
+                    models.BigIntegerField(
+                        default=crowdsurvey.seasons.models.new_revision,
+                        primary_key=True,
+                        serialize=False,
+                    ),
+                ),
+                (
+                    "season",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="seasons.season",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Mention",
@@ -153,6 +187,10 @@ class Migration(migrations.Migration):
                     models.BigAutoField(
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
+                ),
+                (
+                    "written_by",
+                    models.BigIntegerField(default=0, help_text="The id that its import had."),
                 ),
                 (
                     "side",
