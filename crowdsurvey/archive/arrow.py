@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from pyarrow import csv, parquet
 
 from crowdsurvey import spreadsheets
-from crowdsurvey.archive.codebook import Table
+from crowdsurvey.archive.codebook import LONG, Table
 from crowdsurvey.survey import columns
 from crowdsurvey.survey.columns import Batch as Batch
 
@@ -52,7 +52,12 @@ def plain(table: Table, batch: Batch) -> Batch:
 def write_csv(table: Table, batches: Iterable[Batch], file: IO[bytes]) -> None:
     """Text that a spreadsheet would run as a formula gets a leading quote."""
     file.write(f"{','.join(table.names)}\n".encode())
-    _write_behind(batches, lambda batch: file.write(_csv_lines(batch)))
+
+    def write(batch: Batch) -> None:
+        lines = csv_lines(batch)
+        file.write(lines.buffers()[2][: pc.sum(pc.binary_length(lines)).as_py()])
+
+    _write_behind(batches, write)
 
 
 def write_parquet(
@@ -74,11 +79,10 @@ def _write_behind(batches: Iterable[Batch], write: Callable[[Batch], object]) ->
             written.result()
 
 
-def _csv_lines(batch: Batch) -> Any:
+def csv_lines(batch: Batch) -> Any:
     cells = [_csv_cells(values) for values in batch.columns]
     cells[-1] = _joined(cells[-1], "\n", "")
-    lines = _joined(*cells, ",")
-    return lines.buffers()[2][: pc.sum(pc.binary_length(lines)).as_py()]
+    return _joined(*cells, ",")
 
 
 def _csv_cells(values: Any) -> Any:
@@ -116,9 +120,11 @@ def _blank_as_missing(texts: Any) -> Any:
 
 def read_csv(table: Table, file: IO[bytes]) -> Iterator[Batch]:
     """The inverse of `write_csv`."""
+    # A block must hold the longest row, and Arrow reads some thirty blocks ahead.
+    block = 1 << 19 if table.name in LONG else 4 << 20
     reader = csv.open_csv(
         file,
-        csv.ReadOptions(use_threads=False, block_size=4 << 20),
+        csv.ReadOptions(use_threads=False, block_size=block),
         csv.ParseOptions(newlines_in_values=True, ignore_empty_lines=True),
         csv.ConvertOptions(
             column_types=schema(table),
@@ -132,11 +138,13 @@ def read_csv(table: Table, file: IO[bytes]) -> Iterator[Batch]:
             _replaced(values, spreadsheets.GUARDED, r"\1") if column.type == "string" else values
             for column, values in zip(table.columns, batch.columns, strict=True)
         ]
-        yield pa.record_batch(cells, schema=schema(table))
+        whole = pa.record_batch(cells, schema=schema(table))
+        for start in range(0, len(whole), columns.ROWS_AT_ONCE):
+            yield whole.slice(start, columns.ROWS_AT_ONCE)
 
 
 def _replaced(texts: Any, pattern: str, replacement: str) -> Any:
-    """Few columns need any change, which is quicker to find out than to make."""
-    if not pc.match_substring_regex(texts, pattern).true_count:
+    """Most columns hold few distinct texts and need no change, which is quick to find out."""
+    if not pc.match_substring_regex(pc.unique(texts), pattern).true_count:
         return texts
     return pc.replace_substring_regex(texts, pattern, replacement, max_replacements=1)

@@ -242,6 +242,8 @@ PACKAGED = [name for name in TABLES if name != "contacts"]
 """The tables of a data package, each after those that it refers to."""
 TIDY = ["answers", "ballots", "participants", "fixtures", "forecasts", "leaderboard"]
 """The tables for analysis, which can be had singly and make up the workbook."""
+LONG = ["participants", "ballots", "answers", "sealed_answers"]
+"""The tables that grow with the crowd. Their rows are short, and are handled as columns."""
 REFERENCES = {
     "participant": ("participants", "participant"),
     "game": ("fixtures", "game"),

@@ -17,7 +17,7 @@ from django.db.models import Exists, F, Max, OuterRef
 
 import aggregation
 from crowdsurvey.archive import arrow, post_tables
-from crowdsurvey.archive.codebook import TABLES
+from crowdsurvey.archive.codebook import LONG, TABLES
 from crowdsurvey.archive.paging import Rows, paged
 from crowdsurvey.forecasts.leaderboard import as_rows, leaderboard, scored_outcome
 from crowdsurvey.forecasts.models import PROBABILITY_FIELDS, Plan
@@ -30,8 +30,6 @@ from crowdsurvey.survey.models import Ballot, Knowledge
 KNOWLEDGE_WORDS = {level.value: level.name.lower().replace("_", " ") for level in Knowledge}
 ANSWER_FIELDS = ["confidence", "agreement", "expect_home", "expect_draw", "expect_away"]
 ANSWER_FIELDS += ["seconds", "answered_at"]
-_LONG = ("participants", "ballots", "answers", "sealed_answers")
-"""These come as columns, and the others as rows."""
 _PSEUDONYM = "participant__pseudonym"
 _HASH_DIGITS = pa.binary(2 * chain.HASH_BYTES)
 _coded = pa.DictionaryArray.from_arrays
@@ -67,7 +65,7 @@ class Contents:
         )
 
     def batches(self, name: str) -> Iterator[arrow.Batch]:
-        gather = arrow.from_columns if name in _LONG else arrow.from_rows
+        gather = arrow.from_columns if name in LONG else arrow.from_rows
         return gather(TABLES[name], getattr(self, f"_{name}")())
 
     def _season(self) -> Rows:

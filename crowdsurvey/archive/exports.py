@@ -9,11 +9,12 @@ from datetime import timedelta
 from tempfile import TemporaryFile
 
 from django.core.exceptions import ValidationError
-from django.db import InterfaceError, OperationalError
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
+from crowdsurvey import outages
 from crowdsurvey.archive.models import Export, Piece
+from crowdsurvey.exchange import bulk
 from crowdsurvey.exchange.turns import Busy, import_turn
 from crowdsurvey.seasons import audit
 from crowdsurvey.seasons.models import Season
@@ -57,10 +58,13 @@ def run(export_id: int) -> None:
             _write(export, row)
         except ValidationError as error:
             row.update(state=State.FAILED, progress=error.message)
-        except (InterfaceError, OperationalError):
-            raise  # The database may be back for the next attempt.
-        except Exception:
-            if row.update(state=State.FAILED, progress="It failed. See the server's log."):
+        except Exception as error:
+            if outages.disk_is_full(error):
+                _drop_bytes(export)
+                row.update(state=State.FAILED, progress=outages.DISK_FULL)
+            elif outages.outage(error):
+                raise  # The database may be back for the next attempt.
+            elif row.update(state=State.FAILED, progress="It failed. See the server's log."):
                 logger.exception("Export %s failed", export_id)
 
 
@@ -78,10 +82,11 @@ def _write(export: Export, row: QuerySet[Export]) -> None:
     with TemporaryFile() as file:
         write_export(export.season, export.kind, file, progress, table=export.table)
         file.seek(0)
-        export.pieces.all().delete()
+        _drop_bytes(export)
         checksum = hashlib.sha256()
         while piece := file.read(PIECE_BYTES):
             checksum.update(piece)
+            outages.require_room()
             export.pieces.create(content=piece)
         row.update(state=State.READY, progress="", size=file.tell(), sha256=checksum.hexdigest())
 
@@ -93,7 +98,15 @@ def content(export: Export) -> Iterator[bytes]:
 
 def forget_old() -> None:
     finished = Export.objects.exclude(state=State.WAITING)
-    finished.filter(at__lt=timezone.now() - KEPT_FOR).delete()
+    old = list(finished.filter(at__lt=timezone.now() - KEPT_FOR))
     for season in set(finished.values_list("season", flat=True)):
-        for export in finished.filter(season=season)[MOST_KEPT:]:
-            export.delete()
+        old += finished.filter(season=season)[MOST_KEPT:]
+    for export in set(old):
+        # From now on it is not offered, so nobody gets a part of it.
+        finished.filter(pk=export.pk).update(state=State.FAILED, progress="It has expired.")
+        _drop_bytes(export)
+        export.delete()
+
+
+def _drop_bytes(export: Export) -> None:
+    bulk.delete_gradually(export.pieces.all(), at_once=1)

@@ -1,29 +1,34 @@
 """Making a season from a data package. Only raw data is read: forecasts are computed afresh."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from itertools import groupby
+from itertools import compress, groupby
+from operator import itemgetter
 from typing import Any, TypeVar
 
 import numpy as np
 from django.core.exceptions import ValidationError
 from django.db import DataError, IntegrityError, connection, transaction
-from django.db.models import F, Model
+from django.db.models import DateTimeField, F, Model
 
 import aggregation
-from crowdsurvey.archive.codebook import PACKAGED
+from crowdsurvey.archive.codebook import PACKAGED, TABLES
 from crowdsurvey.archive.contents import ANSWER_FIELDS, KNOWLEDGE_WORDS, pick_names
 from crowdsurvey.archive.opening import Package
 from crowdsurvey.archive.post_tables import SIDES
 from crowdsurvey.exchange import bulk
+from crowdsurvey.exchange.turns import import_turn
 from crowdsurvey.forecasts.methods import METHODS
 from crowdsurvey.forecasts.models import PROBABILITY_FIELDS, Forecast, Forecaster, Plan
+from crowdsurvey.outages import require_room
 from crowdsurvey.posts.models import Mention, Post, Prediction
 from crowdsurvey.provenance import chain
+from crowdsurvey.provenance.models import Seal
 from crowdsurvey.seasons import audit, quiz
 from crowdsurvey.seasons.fixtures import check_fixture
-from crowdsurvey.seasons.models import Fixture, Season, Team, Week
+from crowdsurvey.seasons.models import UNFINISHED, Fixture, Season, Team, Week
 from crowdsurvey.seasons.schedule import changing
+from crowdsurvey.survey.columns import ROWS_AT_ONCE, Batch
 from crowdsurvey.survey.models import Answer, Ballot, Crowd, Participant
 
 M = TypeVar("M", bound=Model)
@@ -32,19 +37,40 @@ _LEVELS = {None: None} | {word: level for level, word in KNOWLEDGE_WORDS.items()
 
 
 def restore(package: Package, slug: str, actor: str) -> Season:
-    """All or nothing, in one transaction."""
-    if Season.objects.filter(slug=slug).exists():
-        raise ValidationError(f"The season {slug} exists already. Choose another short name.")
-    with transaction.atomic():
-        with _reading("season"):
+    """Written out of sight in short transactions, then published in one."""
+    with import_turn(UNFINISHED, wait=True), bulk.tidied(_clear_leftovers):
+        if Season.objects.filter(slug=slug).exists():
+            raise _taken(slug)
+        with _reading("season"), transaction.atomic():
             [row] = package.records("season")
             season = _built(Season, row | {"slug": slug, "quiz": quiz.parse(row["quiz"] or "")})
+            season.slug = UNFINISHED
             season.save()
+        _Restorer(package, season).run()
         with changing(season):
-            _Restorer(package, season).run()
+            season.slug = slug
+            try:
+                season.save(update_fields=["slug"])
+            except IntegrityError:
+                raise _taken(slug) from None
             season.weeks.update(needs_aggregating=True)
             audit.log(season, actor, f"Imported the season from an export of {row['slug']}.")
     return season
+
+
+def _taken(slug: str) -> ValidationError:
+    return ValidationError(f"The season {slug} exists already. Choose another short name.")
+
+
+def _clear_leftovers() -> None:
+    for season in Season.with_unfinished.filter(slug=UNFINISHED):
+        bulk.delete_gradually(Ballot.with_staged.filter(week__season=season))
+        bulk.delete_gradually(season.participants.all())
+        bulk.delete_gradually(season.posts.all())
+        bulk.delete_gradually(Mention.objects.filter(fixture__week__season=season))
+        bulk.delete_gradually(season.seals.all(), at_once=10)
+        bulk.delete_gradually(season.forecasters.all(), at_once=10)
+        season.delete()
 
 
 @contextmanager
@@ -74,6 +100,23 @@ def _built(model: type[M], row: dict[str, Any], *, check: bool = True, **more: A
     return instance
 
 
+def _columns(model: type[Model], batch: Batch, names: Iterable[str]) -> dict[str, list[Any]]:
+    """For `bulk.insert`. An empty cell leaves the default."""
+    found = {}
+    for name in (name for name in names if batch[name].null_count < len(batch)):
+        field: Any = model._meta.get_field(name)
+        values = batch[name] if field.null else batch[name].fill_null(field.get_default())
+        found[name] = values.to_pylist()
+        if isinstance(field, DateTimeField):
+            found[name] = list(map(connection.ops.adapt_datetimefield_value, found[name]))
+    return found
+
+
+def _cells(values: Any) -> list[Any]:
+    """Quicker than `to_pylist`, but a missing number is NaN."""
+    return list(values.to_numpy(zero_copy_only=False).tolist())
+
+
 class _Restorer:
     def __init__(self, package: Package, season: Season) -> None:
         self.package, self.season = package, season
@@ -90,7 +133,8 @@ class _Restorer:
 
     def _saved(self, model: type[M], row: dict[str, Any], **more: Any) -> M:
         instance = _built(model, row, season=self.season, **more)
-        instance.save()
+        with transaction.atomic():
+            instance.save()
         return instance
 
     def _teams(self) -> None:
@@ -108,7 +152,8 @@ class _Restorer:
             }
             game = _built(Fixture, row | teams, code=row["game"], week=self.weeks[row["week"]])
             check_fixture(game)
-            game.save()
+            with transaction.atomic():
+                game.save()
             self.games[game.code] = game
 
     def _crowds(self) -> None:
@@ -125,29 +170,38 @@ class _Restorer:
 
     def _participants(self) -> None:
         for batch in self.package.batches("participants"):
-            people = Participant.objects.bulk_create(
-                _built(Participant, row, season=self.season, pseudonym=row["participant"])
-                for row in batch.to_pylist()
-            )
-            self.people |= {person.pseudonym: person.pk for person in people}
+            columns = _columns(Participant, batch, ["age_range", "gender"])
+            columns |= {"pseudonym": _cells(batch["participant"]), "salt": _cells(batch["salt"])}
+            for name, values in columns.items():
+                field: Any = Participant._meta.get_field(name)
+                try:
+                    for value in set(values):
+                        field.clean(value, None)
+                except ValidationError as error:
+                    raise ValidationError({name: error}) from None
+            keys = bulk.inserted(self.season.participants.all(), columns, season_id=self.season.pk)
+            self.people.update(zip(columns["pseudonym"], keys, strict=True))
 
     def _ballots(self) -> None:
+        ours = Ballot.objects.filter(week__in=self.weeks.values())
+        linked = ("participant", "week", "knowledge", "order")
+        plain = [name for name in TABLES["ballots"].names if name not in linked]
         for batch in self.package.batches("ballots"):
-            rows = batch.to_pylist()
-            ballots = []
-            for row in rows:
-                order = [self.games[code].pk for code in (row["order"] or "").split()]
-                links = {"participant": None, "week": self.weeks[row["week"]], "order": order}
-                ballot = _built(
-                    Ballot, row | links, check=False, knowledge=_LEVELS[row["knowledge"]]
-                )
-                ballot.participant_id = self.people[row["participant"]]
-                ballots.append(ballot)
-            for row, ballot in zip(rows, Ballot.objects.bulk_create(ballots), strict=True):
-                self.ballots.setdefault(ballot.week_id, {})[row["participant"]] = ballot.pk
-        # So that importing the exported answers again finds the same people.
-        imported = self.season.participants.filter(ballots__imported=True)
-        self.season.participants.filter(pk__in=imported).update(imported_id=F("pseudonym"))
+            names, weeks, levels, orders = (_cells(batch[name]) for name in linked)
+            columns = _columns(Ballot, batch, plain) | {
+                "participant_id": [self.people[name] for name in names],
+                "week_id": [self.weeks[name].pk for name in weeks],
+                "knowledge": [_LEVELS[word] for word in levels],
+                "order": [
+                    str([self.games[code].pk for code in (codes or "").split()]) for codes in orders
+                ],
+            }
+            keys = bulk.inserted(ours, columns)
+            for week, name, key in zip(columns["week_id"], names, keys, strict=True):
+                self.ballots.setdefault(week, {})[name] = key
+            # So that importing the exported answers again finds the same people.
+            imported = list(compress(columns["participant_id"], columns.get("imported", [])))
+            Participant.objects.filter(pk__in=imported).update(imported_id=F("pseudonym"))
 
     def _answers(self) -> None:
         picks = {
@@ -155,18 +209,13 @@ class _Restorer:
             for code, game in self.games.items()
         }
         owners = {code: self.ballots.get(game.week_id, {}) for code, game in self.games.items()}
+        ids = {code: game.pk for code, game in self.games.items()}
         for batch in self.package.batches("answers"):
-            cells = batch.select(["participant", "game", "pick", *ANSWER_FIELDS]).to_pydict()
-            codes = cells["game"]
-            columns = {name: cells[name] for name in ANSWER_FIELDS} | {
-                "ballot_id": [
-                    owners[code][who] for code, who in zip(codes, cells["participant"], strict=True)
-                ],
-                "fixture_id": [self.games[code].pk for code in codes],
-                "pick": [
-                    picks[code][pick] for code, pick in zip(codes, cells["pick"], strict=True)
-                ],
-                "answered_at": map(connection.ops.adapt_datetimefield_value, cells["answered_at"]),
+            people, codes, names = (_cells(batch[name]) for name in ("participant", "game", "pick"))
+            columns = _columns(Answer, batch, ANSWER_FIELDS) | {
+                "ballot_id": [owners[code][who] for code, who in zip(codes, people, strict=True)],
+                "fixture_id": [ids[code] for code in codes],
+                "pick": [picks[code][name] for code, name in zip(codes, names, strict=True)],
             }
             self._check_answers(batch)
             bulk.insert(Answer, columns)
@@ -185,6 +234,7 @@ class _Restorer:
 
     def _posts(self) -> None:
         for batch in self.package.batches("posts"):
+            require_room()
             Post.objects.bulk_create(
                 _built(
                     Post,
@@ -212,16 +262,15 @@ class _Restorer:
                     _built(Prediction, row | about, check=False, post=None, kind=kind)
                 )
                 predictions[-1].post_id = posts[row["post"]]
+            require_room()
             Prediction.objects.bulk_create(predictions)
 
     def _mentions(self) -> None:
         for batch in self.package.batches("mentions"):
-            cells = batch.to_pydict()
-            columns = {
-                "fixture_id": [self.games[code].pk for code in cells["game"]],
-                "side": [_SIDES[side] for side in cells["side"]],
-                "post_key": cells["post"],
-                "at": map(connection.ops.adapt_datetimefield_value, cells["at"]),
+            columns = _columns(Mention, batch, ["at"]) | {
+                "fixture_id": [self.games[code].pk for code in _cells(batch["game"])],
+                "side": [_SIDES[side] for side in _cells(batch["side"])],
+                "post_key": batch["post"].to_pylist(),
             }
             bulk.insert(Mention, columns)
 
@@ -241,21 +290,28 @@ class _Restorer:
                 forecasts.append(_built(Forecast, row, check=False, **links))
         columns = [PROBABILITY_FIELDS[outcome] for outcome in self.season.outcomes]
         aggregation.choose([[getattr(each, name) for name in columns] for each in forecasts])
-        Forecast.objects.bulk_create(forecasts)
+        for start in range(0, len(forecasts), ROWS_AT_ONCE):
+            Forecast.objects.bulk_create(forecasts[start : start + ROWS_AT_ONCE])
 
     def _seals(self) -> None:
-        for row in self.package.records("seals"):
-            seal = chain.from_body(self.season, row["body"])
-            seal.hash = row["hash"]
-            seal.save()
+        for batch in self.package.batches("seals"):
+            seals = []
+            for row in batch.to_pylist():
+                seals.append(chain.from_body(self.season, row["body"]))
+                seals[-1].hash = row["hash"]
+            with transaction.atomic():
+                Seal.objects.bulk_create(seals)
 
     def _sealed_answers(self) -> None:
         def cells() -> Iterator[tuple[int, bool, str]]:
             for batch in self.package.batches("sealed_answers"):
-                yield from zip(*batch.to_pydict().values(), strict=True)
+                yield from zip(*map(_cells, batch.columns), strict=True)
 
-        for (number, removed), run in groupby(cells(), key=lambda cell: cell[:2]):
-            hashes = bytes.fromhex("".join(cell[2] for cell in run))
+        for (number, removed), run in groupby(cells(), key=itemgetter(0, 1)):
+            hashes = bytes.fromhex("".join(map(itemgetter(2), run)))
+            if len(hashes) % chain.HASH_BYTES:
+                raise ValueError(f"a hash of seal {number} has the wrong length.")
+            require_room()
             if not self.season.seals.filter(number=number).update(
                 **{"removed" if removed else "added": hashes}
             ):

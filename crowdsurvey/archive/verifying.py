@@ -8,6 +8,7 @@ from typing import Any
 
 from django.db import transaction
 
+from crowdsurvey.archive import arrow
 from crowdsurvey.archive.contents import Contents
 from crowdsurvey.archive.opening import Package
 from crowdsurvey.archive.restoring import restore
@@ -109,5 +110,5 @@ def _agree(one: Any, other: Any) -> bool:
 
 def _fingerprint(batches: Iterator[Any]) -> int:
     """The same for the same rows in any order, within one process."""
-    rows = (row for batch in batches for row in zip(*batch.to_pydict().values(), strict=True))
-    return sum(hash(repr(row)) for row in rows)
+    lines = (arrow.csv_lines(batch).to_numpy(zero_copy_only=False) for batch in batches)
+    return sum(sum(map(hash, some)) for some in lines)

@@ -1,11 +1,17 @@
-"""Writing many rows at the database driver's own speed."""
+"""Writing and deleting many rows at the database driver's own speed, in short transactions."""
 
-from collections.abc import Iterable, Mapping
-from itertools import repeat
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from itertools import chain, islice, repeat
 from typing import Any
 
-from django.db import connection, transaction
-from django.db.models import Model
+from django.db import Error, connection, transaction
+from django.db.models import Max, Model, QuerySet
+
+from crowdsurvey.outages import require_room
+
+ROWS_A_STATEMENT = 400
+"""SQLite counts keys and opens its tables afresh for each statement."""
 
 
 def insert(model: type[Model], columns: Mapping[str, Iterable[Any]], **constants: Any) -> None:
@@ -25,11 +31,40 @@ def insert(model: type[Model], columns: Mapping[str, Iterable[Any]], **constants
     quote = connection.ops.quote_name
     target = f"{quote(model._meta.db_table)} ({', '.join(quote(str(name)) for name in values)})"
     rows = zip(*values.values(), strict=False)
+    require_room()
     with transaction.atomic(), connection.cursor() as cursor, connection.wrap_database_errors:
         if connection.vendor == "postgresql":
             with cursor.copy(f"COPY {target} FROM STDIN") as copy:
                 for row in rows:
                     copy.write_row(row)
         else:
-            marks = ", ".join(["%s"] * len(values))
-            cursor.executemany(f"INSERT INTO {target} VALUES ({marks})", rows)  # type: ignore[arg-type]
+            marks = f"({', '.join('?' * len(values))})"
+            while some := list(islice(rows, ROWS_A_STATEMENT)):
+                # The transaction undoes a failure, so the statement needs no journal of its own.
+                statement = f"INSERT OR FAIL INTO {target} VALUES {', '.join([marks] * len(some))}"
+                connection.connection.execute(statement, list(chain.from_iterable(some)))
+
+
+def inserted(ours: QuerySet[Any], columns: Mapping[str, Any], **constants: Any) -> list[int]:
+    """Insert rows and return their keys. Nobody else may be adding to `ours`."""
+    last = ours.model._base_manager.aggregate(last=Max("pk", default=0))["last"]
+    insert(ours.model, columns, **constants)
+    return list(ours.filter(pk__gt=last).order_by("pk").values_list("pk", flat=True))
+
+
+def delete_gradually(rows: QuerySet[Any], at_once: int = 500) -> None:
+    keys = list(rows.values_list("pk", flat=True))
+    for start in range(0, len(keys), at_once):
+        rows.model._base_manager.filter(pk__in=keys[start : start + at_once]).only("pk").delete()
+
+
+@contextmanager
+def tidied(clear: Callable[[], None]) -> Iterator[None]:
+    """Clears what a killed import left, and what this one leaves if it fails, as on a full disk."""
+    clear()
+    try:
+        yield
+    except Exception:
+        with suppress(Error):  # If the database is away, the next import will do it.
+            clear()
+        raise

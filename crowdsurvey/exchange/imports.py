@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from django.utils.module_loading import autodiscover_modules
 
-from crowdsurvey.exchange import answers, fixtures, forecasts, ratings
+from crowdsurvey.exchange import answers, bulk, fixtures, forecasts, ratings
 from crowdsurvey.exchange.answers.reading import layout as answers_layout
 from crowdsurvey.exchange.answers.staging import clear_leftovers
 from crowdsurvey.exchange.formats import native
@@ -45,6 +46,7 @@ def kinds() -> dict[str, Kind]:
 
 def run_import(kind: str, job: Job) -> Summary:
     """Import the whole file or, raising `Refusal`, none of it. Needs the season's `import_turn`."""
-    if job.season.pk and not job.dry_run:
-        clear_leftovers(job.season)
-    return kinds()[kind].run(job)
+    if not job.season.pk or job.dry_run:
+        return kinds()[kind].run(job)
+    with bulk.tidied(partial(clear_leftovers, job.season)):
+        return kinds()[kind].run(job)

@@ -8,11 +8,11 @@ from datetime import timedelta
 from tempfile import TemporaryFile
 from typing import IO, Any
 
-from django.db import InterfaceError, OperationalError
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from crowdsurvey.exchange import sources
+from crowdsurvey import outages
+from crowdsurvey.exchange import bulk, sources
 from crowdsurvey.exchange.imports import run_import
 from crowdsurvey.exchange.jobs import Job, Options, Progress
 from crowdsurvey.exchange.mappings.outline import outline
@@ -52,9 +52,14 @@ def receive(
     upload = season.uploads.create(
         kind=kind, file_name=name, actor=actor, small=small, options=options
     )
-    for each in files:
-        while content := each.read(PART_BYTES):
-            upload.parts.create(content=content, second=each is not file)
+    try:
+        for each in files:
+            while content := each.read(PART_BYTES):
+                outages.require_room()
+                upload.parts.create(content=content, second=each is not file)
+    except OSError:
+        discard(upload)
+        raise
     _start(upload, State.RECEIVING, State.CHECKING)
     return upload
 
@@ -141,9 +146,11 @@ def _outcome(upload: Upload) -> dict[str, Any]:
         if dry_run and upload.outline:  # The fault may be the mapping's, which can be mended.
             return {"state": State.ASKING, "refusal": str(refusal), "question": MAPPING}
         return {"state": State.REFUSED, "refusal": str(refusal)}
-    except (InterfaceError, OperationalError):
-        raise  # The database may be back for the next attempt.
-    except Exception:
+    except Exception as error:
+        if outages.disk_is_full(error):
+            return {"state": State.REFUSED, "refusal": outages.DISK_FULL}
+        if outages.outage(error):
+            raise  # The database may be back for the next attempt.
         logger.exception("Upload %s failed", upload.pk)
         return {"state": State.REFUSED, "refusal": "The import failed. See the server's log."}
     checked = State.READY if summary.alters else State.UNCHANGED
@@ -165,6 +172,4 @@ def _reporter(upload: Upload) -> Progress:
 def _drop_bytes(upload: Upload) -> None:
     Upload.objects.filter(pk=upload.pk).update(outline={})
     upload.errands.all().delete()
-    # One part a transaction, so that answers are never kept waiting.
-    for part in upload.parts.values_list("pk", flat=True):
-        Part.objects.filter(pk=part).delete()
+    bulk.delete_gradually(upload.parts.all(), at_once=1)

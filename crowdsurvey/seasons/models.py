@@ -1,6 +1,7 @@
 import re
 import secrets
 from datetime import datetime
+from typing import ClassVar
 from zoneinfo import ZoneInfo, available_timezones
 
 from django.conf import settings
@@ -43,6 +44,15 @@ class Outcome(models.IntegerChoices):
     HOME = 0
     DRAW = 1
     AWAY = 2
+
+
+UNFINISHED = "~unfinished"
+"""The slug of a season that is still being restored. Nobody can choose it, and no URL has it."""
+
+
+class FinishedSeasons(models.Manager["Season"]):
+    def get_queryset(self) -> models.QuerySet["Season"]:
+        return super().get_queryset().exclude(slug=UNFINISHED)
 
 
 class Season(models.Model):
@@ -94,6 +104,9 @@ class Season(models.Model):
     forecast_revision = models.BigIntegerField(
         default=0, help_text="The revision from which the stored forecasts were computed."
     )
+
+    objects: ClassVar[FinishedSeasons] = FinishedSeasons()
+    with_unfinished: ClassVar[models.Manager["Season"]] = models.Manager()
 
     class Meta:
         ordering = ["-created_at"]

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from django.db import transaction
-from django.db.models import Exists, Max, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef
 from numpy.typing import NDArray
 
 from crowdsurvey.exchange import bulk
@@ -16,7 +16,6 @@ from crowdsurvey.survey.models import Answer, Ballot, Participant, new_pseudonym
 
 DISCARDED = 0
 """The `staged_by` of a ballot that a newer one has replaced."""
-DELETED_AT_ONCE = 500
 
 
 class Stage:
@@ -47,8 +46,8 @@ class Stage:
                 "week_id": heads["week"].tolist(),
                 "knowledge": _column(heads["knowledge"], int),
             }
-            ids = _inserted(self._ballots, ballots, imported=True, staged_by=self._token)
-        ballot_ids = ids[firsts.cumsum() - 1]
+            ids = bulk.inserted(self._ballots, ballots, imported=True, staged_by=self._token)
+        ballot_ids = np.array(ids)[firsts.cumsum() - 1]
         # A stray game has no fixture until the import is published.
         stray = self._fixture_ids(answers) == 0
         if stray.any():
@@ -84,7 +83,7 @@ class Stage:
             "salt": [new_salt() for _ in new],
         }
         imported = self._season.participants.exclude(imported_id="")
-        self._participant_ids[new] = _inserted(imported, columns, season_id=self._season.pk)
+        self._participant_ids[new] = bulk.inserted(imported, columns, season_id=self._season.pk)
 
     def _fixture_ids(self, answers: Records) -> NDArray[np.int64]:
         ids: NDArray[np.int64] = np.array([game.pk or 0 for game in self._file.games])
@@ -107,27 +106,11 @@ def _column(values: Records, kind: type) -> list[Any]:
     return list(column.tolist())
 
 
-def _inserted(
-    ours: QuerySet[Any], columns: dict[str, list[Any]], **constants: Any
-) -> NDArray[np.int64]:
-    """Insert rows and return their keys. Nobody else may be adding to `ours`."""
-    last = ours.model._base_manager.aggregate(last=Max("pk", default=0))["last"]
-    bulk.insert(ours.model, columns, **constants)
-    keys = ours.filter(pk__gt=last).order_by("pk").values_list("pk", flat=True)
-    return np.array(keys, dtype=np.int64)
-
-
 def clear_leftovers(season: Season) -> None:
     """Delete replaced ballots, and whatever a killed import staged. Needs the `import_turn`."""
     hidden = Ballot.with_staged.filter(staged_by__isnull=False, week__season=season)
-    _delete_gradually(hidden)
+    bulk.delete_gradually(hidden)
     ballots = Ballot.with_staged.filter(participant=OuterRef("pk"))
-    _delete_gradually(
+    bulk.delete_gradually(
         Participant.objects.filter(~Exists(ballots), season=season, imported_id__gt="")
     )
-
-
-def _delete_gradually(rows: QuerySet[Any]) -> None:
-    keys = list(rows.values_list("pk", flat=True))
-    for start in range(0, len(keys), DELETED_AT_ONCE):
-        rows.model._base_manager.filter(pk__in=keys[start : start + DELETED_AT_ONCE]).delete()

@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -50,6 +51,8 @@ class Command(commands.Command):
                         table=table or "answers",
                         with_contacts=with_contacts,
                     )
+                    file.flush()
+                    os.fsync(file.fileno())
                 draft.replace(out)
         except OSError as error:
             raise CommandError(f"{out} cannot be written: {error.strerror}.") from None
