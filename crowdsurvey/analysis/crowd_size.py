@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 import aggregation
 from crowdsurvey.analysis.figure import NothingToShow
 from crowdsurvey.analysis.selection import Selection
-from crowdsurvey.forecasts.inputs import CrowdAnswers, as_arrays
+from crowdsurvey.forecasts.inputs import CrowdAnswers, closed_answers
 from crowdsurvey.forecasts.methods import CROWD_METHODS
 from crowdsurvey.seasons.models import Week
 from crowdsurvey.survey import crowds
-from crowdsurvey.survey.models import Answer
+from crowdsurvey.survey.models import Ballot
 
 RESAMPLED = ["surprisingly_popular", "majority", "confidence_weighted"]
 SIZES = [1, 2, 3, 5, 7, 10, 15, 25, 50, 100, 200, 500]
@@ -82,8 +82,7 @@ def _pool(selection: Selection, week: Week, random: np.random.Generator) -> Crow
     season, crowd = selection.season, selection.crowd
     ballots = crowds.candidates(crowd, week).order_by("pk").values_list("pk", flat=True)
     drawn = random.permutation(np.fromiter(ballots, np.int64))[:POOL].tolist()
-    rows = Answer.objects.filter(ballot__in=drawn, fixture__closed=True)
-    answers = as_arrays(season, rows.order_by("ballot_id", "fixture_id")).of(crowd, week)
+    answers = closed_answers(season, week, Ballot.objects.filter(pk__in=drawn)).of(crowd, week)
     index = {game.pk: place for place, game in enumerate(selection.games)}
     game = np.array([index.get(pk, -1) for pk in answers.fixture.tolist()], dtype=np.int64)
     return replace(answers, fixture=game).take(np.flatnonzero(game >= 0))

@@ -16,7 +16,7 @@ from crowdsurvey.forecasts.quality import flags_at_closing
 from crowdsurvey.seasons.models import Fixture, Season, Week
 from crowdsurvey.seasons.schedule import PLAYED
 from crowdsurvey.survey import crowds
-from crowdsurvey.survey.models import Answer, Crowd, share_fields
+from crowdsurvey.survey.models import Ballot, Crowd, share_fields
 
 T = TypeVar("T")
 Key = tuple[str, str | None]
@@ -71,30 +71,39 @@ class CrowdAnswers:
             speeder, straight_liner = flags_at_closing(week, self)
             wanted &= ~(speeder & crowd.without_speeders)
             wanted &= ~(straight_liner & crowd.without_straight_liners)
-        return self.take(np.flatnonzero(wanted))
+        return self if wanted.all() else self.take(np.flatnonzero(wanted))
 
     def take(self, rows: NDArray[np.int64]) -> "CrowdAnswers":
         columns = {name: value[rows] for name, value in vars(self).items() if name != "outcomes"}
         return replace(self, **columns)
 
 
-def closed_answers(season: Season, week: Week) -> CrowdAnswers:
-    """Every answer to the week's closed fixtures. Methods get only the part `of` a crowd."""
+def closed_answers(
+    season: Season, week: Week, ballots: QuerySet[Ballot] | None = None
+) -> CrowdAnswers:
+    """The answers to the week's closed fixtures. Methods get only the part `of` a crowd."""
+    from crowdsurvey.survey.columns import answers_by_ballot  # Arrow is slow to load.
+
     closed = list(week.fixtures.filter(closed=True).values_list("pk", flat=True))
-    return as_arrays(season, Answer.objects.filter(fixture__in=closed))
-
-
-def as_arrays(season: Season, answers: QuerySet[Answer]) -> CrowdAnswers:
-    columns = ["ballot", "fixture", "pick", "confidence", "seconds", *share_fields(season)]
-    table = np.array(list(answers.values_list(*columns)), dtype=float).reshape(-1, len(columns))
+    fields = ["pick", "confidence", "seconds", *share_fields(season)]
+    tables = [np.empty((2 + len(fields), 0))]
+    if closed:
+        chosen = week.ballots.all() if ballots is None else ballots
+        for page, answers in answers_by_ballot(chosen, [], closed, fields):
+            named = answers.set_column(0, "ballot", page["pk"].take(answers["ballot"]))
+            tables.append(
+                np.array([column.to_numpy(zero_copy_only=False) for column in named.columns], float)
+            )
+    table = np.concatenate(tables, axis=1)
+    ballot, place, pick = table[:3].astype(np.int64)
     return CrowdAnswers(
         outcomes=range(season.outcome_count),
-        ballot=table[:, 0].astype(np.int64),
-        fixture=table[:, 1].astype(np.int64),
-        pick=np.searchsorted(season.outcomes, table[:, 2]).astype(np.int64),
-        confidence=table[:, 3],
-        seconds=table[:, 4],
-        shares=table[:, 5:],
+        ballot=ballot,
+        fixture=np.array(closed, np.int64)[place],
+        pick=np.searchsorted(season.outcomes, pick).astype(np.int64),
+        confidence=table[3],
+        seconds=table[4],
+        shares=table[5:].T,
     )
 
 

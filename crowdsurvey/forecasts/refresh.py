@@ -52,11 +52,11 @@ def refresh(season: Season) -> None:
     close_due(season)
     while current := stale_seasons().filter(pk=season.pk).first():
         board = Board(current)
-        if _count(board):
-            _fit(board)
+        if count(board):
+            fit(board)
 
 
-def _count(board: Board) -> bool:
+def count(board: Board) -> bool:
     """Run the crowd and season methods, and say whether the results could be stored."""
     season = board.season
     # In this order, a week that another worker has finished is read with its new forecasts.
@@ -97,7 +97,7 @@ def _count(board: Board) -> bool:
     return True
 
 
-def _fit(board: Board) -> None:
+def fit(board: Board) -> None:
     season = board.season
     methods = POST_METHODS.keys() | FITTED_METHODS.keys()
     stored = _stored(season, methods)

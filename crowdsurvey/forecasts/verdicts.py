@@ -1,5 +1,6 @@
 """What each forecaster said of one game, and whether it was right."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,18 +26,27 @@ class Verdict:
     """None while the game is not scored."""
 
 
-def verdict(season: Season, fixture: Fixture, forecast: Forecast) -> Verdict:
-    probability = np.array([[getattr(forecast, name) for name in probability_fields(season)]])
-    choice = int(aggregation.choose(probability)[0])
-    outcome = scored_outcome(season, fixture)
-    return Verdict(
-        forecast,
-        name_of(forecast.forecaster),
-        source_of(forecast.forecaster),
-        pick=None if choice == aggregation.TIE else fixture.side(season.outcomes[choice]),
-        confidence=float(probability.max()),
-        credit=None if outcome is None else aggregation.score(probability, [outcome]).correct,
-    )
+def judge(season: Season, forecasts: Sequence[Forecast]) -> list[Verdict]:
+    """Each must come with its fixture and forecaster loaded."""
+    fields = probability_fields(season)
+    rows = [[getattr(forecast, name) for name in fields] for forecast in forecasts]
+    probability = np.array(rows).reshape(-1, len(fields))
+    outcomes = [scored_outcome(season, forecast.fixture) for forecast in forecasts]
+    choices = aggregation.choose(probability).tolist()
+    credits = aggregation.score(probability, [outcome or 0 for outcome in outcomes]).credit.tolist()
+    return [
+        Verdict(
+            each,
+            name_of(each.forecaster),
+            source_of(each.forecaster),
+            pick=None if choice == aggregation.TIE else each.fixture.side(season.outcomes[choice]),
+            confidence=max(row),
+            credit=None if outcome is None else credit,
+        )
+        for each, row, outcome, choice, credit in zip(
+            forecasts, rows, outcomes, choices, credits, strict=True
+        )
+    ]
 
 
 def verdicts(season: Season, fixture: Fixture) -> list[Verdict]:
@@ -46,4 +56,4 @@ def verdicts(season: Season, fixture: Fixture) -> list[Verdict]:
         fixture.forecasts.select_related("forecaster__crowd"),
         key=lambda f: (order.get(f.forecaster.method, len(order)), f.forecaster.method),
     )
-    return [verdict(season, fixture, forecast) for forecast in forecasts]
+    return judge(season, forecasts)

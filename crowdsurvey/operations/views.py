@@ -3,7 +3,7 @@ import io
 import segno
 from django.conf import settings
 from django.db import Error
-from django.db.models import Count
+from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
@@ -36,14 +36,16 @@ def dashboard(request: StaffRequest, season: Season) -> HttpResponse:
 
 
 def _turnout(week: Week) -> dict[str, object]:
-    rows = week.ballots.values_list("knowledge").annotate(Count("pk"), Count("finished_at"))
-    counts = {level: (started, finished) for level, started, finished in rows}
+    rows = week.ballots.values_list("knowledge").annotate(
+        started=Count("*"), finished=Count("finished_at"), old=Count("pk", filter=Q(imported=True))
+    )
+    counts = {level: (started, finished) for level, started, finished, _ in rows}
     levels = [*Knowledge.choices, *([(None, "Not rated")] if None in counts else [])]
     return {
         "levels": [(label, *counts.get(level, (0, 0))) for level, label in levels],
         "started": sum(started for started, _ in counts.values()),
         "finished": sum(finished for _, finished in counts.values()),
-        "imported": week.ballots.filter(imported=True).exists(),
+        "imported": any(imported for *_, imported in rows),
     }
 
 

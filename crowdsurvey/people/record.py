@@ -7,7 +7,7 @@ from django.db.models import Q
 
 from crowdsurvey.forecasts.leaderboard import scored_outcome
 from crowdsurvey.forecasts.models import Breakdown, Forecast
-from crowdsurvey.forecasts.verdicts import Verdict, verdict
+from crowdsurvey.forecasts.verdicts import Verdict, judge
 from crowdsurvey.seasons.models import Fixture, Season
 from crowdsurvey.seasons.timetable import Timetable
 from crowdsurvey.survey.crowds import EVERYONE
@@ -66,10 +66,12 @@ def record(timetable: Timetable, participant: Participant) -> Record:
         | Q(forecaster__method="media_majority"),
         forecaster__season=season,
         fixture__in=closed,
-    ).select_related("forecaster__crowd")
+    ).prefetch_related("forecaster__crowd")
+    for forecast in majorities:
+        forecast.fixture = timetable.fixtures[forecast.fixture_id]
     said = {
-        (f.fixture_id, f.forecaster.method): verdict(season, timetable.fixtures[f.fixture_id], f)
-        for f in majorities
+        (each.forecast.fixture_id, each.forecast.forecaster.method): each
+        for each in judge(season, list(majorities))
     }
     splits = Breakdown.objects.filter(fixture__in=closed, crowd__slug=EVERYONE)
     picks = {

@@ -5,13 +5,12 @@ from datetime import datetime
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Model, RestrictedError
 from django.forms import ModelForm
 
 from crowdsurvey.seasons import audit
 from crowdsurvey.seasons.fixtures import log_result
 from crowdsurvey.seasons.forms.fixtures import EditFixtureForm, NewFixtureForm, ResultForm
-from crowdsurvey.seasons.models import Fixture, Season
+from crowdsurvey.seasons.models import Fixture, Season, Week
 from crowdsurvey.seasons.schedule import changing
 
 
@@ -89,13 +88,16 @@ def _store_result(season: Season, fixture: Fixture, before: str, actor: str) -> 
     log_result(season, fixture, before, actor)
 
 
-def delete(season: Season, thing: Model, actor: str) -> None:
-    name = str(thing)
-    try:
-        with changing(season):
-            thing.delete()
-            audit.log(season, actor, f"Deleted {name}.")
-    except RestrictedError:
+def check_deletable(thing: Week | Fixture) -> None:
+    held = thing.ballots(manager="with_staged") if isinstance(thing, Week) else thing.answers
+    if held.exists():
         raise ValidationError(
-            f"{name} has answers, so it cannot be deleted. To leave a game unscored, mark it void."
-        ) from None
+            f"{thing} has answers, so it cannot be deleted. To leave a game unscored, mark it void."
+        )
+
+
+def delete(season: Season, thing: Week | Fixture, actor: str) -> None:
+    with changing(season):
+        check_deletable(thing)
+        audit.log(season, actor, f"Deleted {thing}.")
+        thing.delete()

@@ -137,6 +137,12 @@ class Ballot(models.Model):
         indexes = [
             models.Index(fields=["staged_by"], condition=Q(staged_by__isnull=False), name="staged"),
             models.Index(fields=["week", "id"], name="ballots_in_order"),
+            # The overview counts a week's turnout from this alone.
+            models.Index(
+                fields=["week", "knowledge", "imported", "finished_at"],
+                condition=Q(staged_by=None),
+                name="turnout",
+            ),
         ]
         constraints = [
             models.UniqueConstraint(

@@ -71,8 +71,8 @@ def test_a_moved_game_leaves_its_answers_behind_and_is_asked_afresh(played, admi
 def test_nothing_that_holds_answers_can_be_deleted(played, admin):
     fixture = played.fixtures.first()
     for path in (f"games/{fixture.pk}/", f"weeks/{fixture.week_id}/", ""):
-        page = admin.post(f"/seasons/cup/{path}delete/", follow=True)
-        assert "cannot be deleted" in page.text
+        for ask in (admin.get, admin.post):
+            assert "cannot be deleted" in ask(f"/seasons/cup/{path}delete/", follow=True).text
     assert fixture.answers.count() == 1
 
 

@@ -10,7 +10,7 @@ from crowdsurvey.forecasts.breakdowns import Side
 from crowdsurvey.forecasts.charts.canvas import Axes, Canvas, Look, shortened
 from crowdsurvey.forecasts.methods import METHODS
 from crowdsurvey.forecasts.models import Breakdown
-from crowdsurvey.forecasts.verdicts import Verdict, verdict
+from crowdsurvey.forecasts.verdicts import Verdict, judge
 from crowdsurvey.seasons.models import Fixture, Season
 
 
@@ -26,11 +26,8 @@ class Game:
         fixture = breakdown.fixture
         sides = dict(zip(map(fixture.side, season.outcomes), breakdown.sides, strict=True))
         forecasts = fixture.forecasts.filter(forecaster__crowd=breakdown.crowd_id)
-        verdicts = {
-            forecast.forecaster.method: verdict(season, fixture, forecast)
-            for forecast in forecasts.select_related("forecaster__crowd")
-        }
-        return cls(fixture, sides, verdicts)
+        verdicts = judge(season, list(forecasts.select_related("forecaster__crowd")))
+        return cls(fixture, sides, {each.forecast.forecaster.method: each for each in verdicts})
 
     def said(self, method: str) -> str:
         """A method's pick, and whether it was right."""

@@ -12,13 +12,17 @@ from crowdsurvey.forecasts.verdicts import verdicts
 from crowdsurvey.forecasts.views.charts import chart_response
 from crowdsurvey.seasons.access import StaffRequest, for_members
 from crowdsurvey.seasons.models import Season
+from crowdsurvey.survey.models import Ballot
 
 
 @for_members
 def page(request: StaffRequest, season: Season, pk: int) -> HttpResponse:
     fixture = get_object_or_404(season.fixtures.select_related("week", "home", "away"), pk=pk)
     if not fixture.closed:
-        count = fixture.answers.filter(ballot__staged_by=None).count()
+        # Far quicker than a join, since next to no ballots are staged.
+        staged = Ballot.with_staged.filter(staged_by__isnull=False)
+        hidden = fixture.answers.filter(ballot__in=staged).count() if staged.exists() else 0
+        count = fixture.answers.count() - hidden
         context = {"season": season, "fixture": fixture, "answers": count}
         return render(request, "forecasts/game.html", context)
     breakdowns = list(fixture.breakdowns.select_related("crowd").order_by("crowd"))

@@ -113,7 +113,8 @@ class ProtocolForm(forms.ModelForm):
         super().__init__(*args, **kwargs)
         if self.instance.has_picks():
             self._fix("outcome_count", "Fixed, now that the season holds picks.")
-        if self.instance.weeks.filter(ballots__quiz_score__isnull=False).exists():
+        taken = self.instance.weeks.filter(ballots__quiz_score__isnull=False)
+        if self.instance.quiz and taken.exists():
             self._fix("quiz", "Fixed, now that people have taken it.")
 
     def _fix(self, name: str, why: str) -> None:

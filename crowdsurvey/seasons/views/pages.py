@@ -4,13 +4,13 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.db.models import Model
 from django.forms import BaseForm
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from crowdsurvey.seasons import editing
 from crowdsurvey.seasons.access import StaffRequest
+from crowdsurvey.seasons.models import Fixture, Week
 
 
 def form_page(
@@ -21,11 +21,12 @@ def form_page(
 
 
 def delete_page(
-    request: StaffRequest, thing: Model, lead: str, back: str, then: str
+    request: StaffRequest, thing: Week | Fixture, lead: str, back: str, then: str
 ) -> HttpResponse:
-    if request.method != "POST":
-        return form_page(request, None, f"Delete {thing}?", back, lead=lead, danger="Delete")
     try:
+        if request.method != "POST":
+            editing.check_deletable(thing)
+            return form_page(request, None, f"Delete {thing}?", back, lead=lead, danger="Delete")
         editing.delete(request.season, thing, request.user.email)
     except ValidationError as error:
         messages.error(request, error.message)

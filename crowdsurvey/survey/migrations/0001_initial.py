@@ -439,6 +439,14 @@ class Migration(migrations.Migration):
             model_name="ballot",
             index=models.Index(fields=["week", "id"], name="ballots_in_order"),
         ),
+        migrations.AddIndex(
+            model_name="ballot",
+            index=models.Index(
+                condition=models.Q(("staged_by", None)),
+                fields=["week", "knowledge", "imported", "finished_at"],
+                name="turnout",
+            ),
+        ),
         migrations.AddConstraint(
             model_name="ballot",
             constraint=models.UniqueConstraint(
