@@ -87,5 +87,5 @@ def _strike(study, crowd, victim, outage):
         kill(*filter(is_alive, dependants))
         raise AssertionError(f"killing {victim} left orphans") from None
     if victim == "serve":
-        study.serve(port)
+        study.serve(port=port)
     return killed_at

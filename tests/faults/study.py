@@ -71,9 +71,9 @@ class Study:
         self.closings = {}
         """By fixture, the earliest and the latest instant at which it can have closed."""
 
-    def serve(self, port=None):
+    def serve(self, *options, port=None):
         port = port or free_port()
-        self.site.serve(port=port, stderr=self.log)
+        self.site.serve("serve", *options, port=port, stderr=self.log)
         self.supervisors[port] = self.site.servers[-1]
 
     def crowd(self, at_once, pause):
@@ -88,7 +88,7 @@ class Study:
         with closing(database):
             return database.execute(query).fetchall()
 
-    def _call(self, method, path, **body):
+    def call(self, method, path, **body):
         """Through the API, trying again while it says that it is away."""
 
         def attempt():
@@ -103,11 +103,11 @@ class Study:
 
     def _kick_off(self, game, instant):
         kickoff = datetime.fromtimestamp(instant, UTC).isoformat()
-        self._call("PATCH", f"fixtures/{game}/", kickoff=kickoff, closes_week=True)
+        self.call("PATCH", f"fixtures/{game}/", kickoff=kickoff, closes_week=True)
 
     def close_next_week(self, seconds):
         """Bring its first kick-off forward to about this far ahead, and return that instant."""
-        games = self._call("GET", "fixtures/?closed=false")["results"][:GAMES]
+        games = self.call("GET", "fixtures/?closed=false")["results"][:GAMES]
         self._games, instant = [game["id"] for game in games], round(time.time() + seconds)
         self._kick_off(self._games[0], instant)
         # A busy machine may get that done only after the instant.
@@ -121,7 +121,7 @@ class Study:
     def enter_results(self):
         for game in self._games:
             self._kick_off(game, self.closings[game][0])
-            self._call("PUT", f"fixtures/{game}/result/", home_score=1, away_score=game % 2 * 2)
+            self.call("PUT", f"fixtures/{game}/result/", home_score=1, away_score=game % 2 * 2)
 
     def catches_up(self):
         eventually(lambda: self.rows(_CAUGHT_UP), every=0.1)
@@ -157,11 +157,11 @@ class Study:
 
     def check_leaderboard(self):
         """`verify` recomputes an export from its raw answers, in an empty database."""
-        shown = self._call("GET", "leaderboard/"), self._call("GET", "seals/")["head"]
+        shown = self.call("GET", "leaderboard/"), self.call("GET", "seals/")["head"]
         assert shown[0]["games"] == len(self.closings)
         package = self.site.home.parent / "live.zip"
         self.site.run("export", "live", package)
-        after = self._call("GET", "leaderboard/"), self._call("GET", "seals/")["head"]
+        after = self.call("GET", "leaderboard/"), self.call("GET", "seals/")["head"]
         assert after == shown, "exporting found work that the worker had left undone"
         self.site.run("verify", package, "--head", shown[1]["hash"])
 
