@@ -12,7 +12,10 @@ import csv
 import hashlib
 import json
 import os
+from collections import defaultdict
 from collections.abc import Iterator
+from datetime import datetime
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -45,15 +48,36 @@ class Judged(NamedTuple):
     found: set[Claim]
 
 
+@cache
+def kickoffs_of(source: str) -> dict[str, set[datetime]]:
+    kickoffs: defaultdict[str, set[datetime]] = defaultdict(set)
+    if source != "nfl2016":  # Its posts are all from before their games.
+        with (POSTS / f"{source}_fixtures.csv").open(encoding="utf-8") as file:
+            for row in csv.DictReader(file):
+                for side in ("home", "away"):
+                    kickoffs[row[side]].add(datetime.fromisoformat(row["kickoff"]))
+    return kickoffs
+
+
 def teams_of(source: str) -> dict[str, list[str]]:
     if source == "nfl2016":
         return {name.split()[-1]: [name, *more] for name, more in nfl.teams(2016).items()}
-    with (POSTS / f"{source}_fixtures.csv").open(encoding="utf-8") as file:
-        return {row[side]: [] for row in csv.DictReader(file) for side in ("home", "away")}
+    return {team: [] for team in kickoffs_of(source)}
 
 
 def extractor_for(source: str) -> Extractor:
     return Extractor(teams_of(source), league="nfl" if source == "nfl2016" else "football")
+
+
+def claims(extractor: Extractor, source: str, post: dict[str, Any]) -> set[Claim]:
+    """What `extract` would print for a post."""
+    at = datetime.fromisoformat(post["created_at"])
+    found = set()
+    for each in extractor.read(post["text"]).predictions:
+        kickoffs = set.intersection(*(kickoffs_of(source)[team] for team in each.teams))
+        if meant := each.settled(sorted(kickoffs), at):
+            found.add(claim(meant._asdict()))
+    return found
 
 
 def is_held_out(post_id: str) -> bool:
@@ -74,7 +98,7 @@ def judge(source: str, *, held_out: bool) -> Iterator[Judged]:
     with (POSTS / f"{source}_labelled.jsonl").open(encoding="utf-8") as file:
         for post in map(json.loads, file):
             if is_held_out(post["id"]) == held_out and not post.get("unsure"):
-                found = {claim(p._asdict()) for p in extractor.read(post["text"]).predictions}
+                found = claims(extractor, source, post)
                 yield Judged(post["text"], set(map(claim, post["labels"])), found)
 
 

@@ -77,10 +77,13 @@ class Post:
         if score and (score[0] == score[1]) != outcome.draw:
             score = None
         one_game = framing.match or (score is not None and "loser" not in roles)
-        tournament = ("cup" in roles or framing.tournament) and not one_game
+        one_side = not (outcome.draw or (outcome.winner and outcome.loser))
+        vague = framing.vague and one_side and not (one_game or framing.tournament)
+        tournament = ("cup" in roles or framing.tournament or vague) and not one_game
         negated = ("not" in roles) != framing.denied
         found = self._prediction(framing.kind, outcome, score, negated, tournament)
         if found:
+            found = found._replace(vague=vague)
             yield found
             for role, at in places:
                 if role == "also" and (team := self._cast.team(self._word(self._ids[at]))):
@@ -110,6 +113,12 @@ class Post:
         home, away = teams.get("home") or teams.get("side"), teams.get("away")
         if "game" in roles:
             home, away = roles["game"].teams
+        elif "unknown" in roles:
+            # A name that is misspelt, or a handle, stands for the other side of the tagged game.
+            other = cast.opponent(home or away or "")
+            if not other:
+                return None
+            home, away = home or other, away or other
         if draw:
             sides = (home, away) if home else cast.game or (self._own(), None)
             return Outcome(sides[0], sides[1], draw=True)

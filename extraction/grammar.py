@@ -20,7 +20,7 @@ SORTS = ("FIRM", "BARE", "SCORED", "CUED", "CHEERED")
 _BUILT_IN = [
     *(
         "OTHER",
-        "TEAM",
+        "TEAM NAME",
         "TEAM FANS",
         "TEAM SLOGAN",
         "TEAM SLOGAN CHANT",
@@ -45,6 +45,8 @@ _BUILT_IN = [
 _NOTATION = re.compile(r"(?:(\w+):)?(\[[^]]*]|~\d|\{[\d,]+}|[()|?*+^$]|[^\s()|?*+^$\[{]+)")
 _LITERAL = re.compile(r"[^A-Z~{()|?*+^$]+")
 _FIRST_SYMBOL = 0x100
+# The lists of frames beside `kinds`, in the order of Framing's fields.
+_SIGNS = ("denials", "tournament", "match", "vague")
 
 
 class Clause:
@@ -70,6 +72,7 @@ class Framing(NamedTuple):
     denied: bool
     tournament: bool
     match: bool
+    vague: bool
 
 
 class Grammar:
@@ -78,7 +81,7 @@ class Grammar:
         self._parts: dict[str, str] = rules["parts"]
         frames = [frame.split(None, 1) for frame in rules["frames"]["kinds"]]
         self._kinds = len(frames)
-        for group in ("denials", "tournament", "match"):
+        for group in _SIGNS:
             frames += [[group, frame] for frame in rules["frames"][group]]
         clauses = [clause.split(None, 1) for clause in rules["clauses"]["rules"]]
         self._assign_symbols([*self._parts.values(), *(rule for _, rule in clauses + frames)])
@@ -103,7 +106,7 @@ class Grammar:
             return None
         verdicts = [self._verdicts[i] for i in found]
         kind = self._verdicts[min(found)]
-        return Framing(kind, "denials" in verdicts, "tournament" in verdicts, "match" in verdicts)
+        return Framing(kind, *map(verdicts.__contains__, _SIGNS))
 
     def _assign_symbols(self, rules: list[str]) -> None:
         classes: dict[str, set[str]] = defaultdict(set)

@@ -14,7 +14,7 @@ from extraction.names import Names
 _PIECE = re.compile(
     r"""https?://\S*
     | \b(?i:w/|vs?\.(?!\.)) | \d{1,2}(?:\+\d)?['’′](?!\w)
-    | (?<![\w)])[-+$£€]\d[\d.,½]*+ | \d++(?:[-–:./,]\d++)*+(?:%|(?!\w)|(?<=\d)(?=[ap]m\b))
+    | (?<![\w)\u20e3])[-+$£€]\d[\d.,½]*+ | \d++(?:[-–:./,]\d++)*+(?:%|(?!\w)|(?<=\d)(?=[ap]m\b))
     | [#@]?\w++(?:['’]\w++)*+
     | [🇦-🇿]{2} | 🏴[\U000e0061-\U000e007f]++ | \.++ | !++ | \?++ | \S""",
     re.VERBOSE,
@@ -29,7 +29,7 @@ _VERSUS = re.compile(r"(?=(vs|v|at|x))")
 _CHEER = re.compile(
     r"(?:(?:lets)?(go|geaux)|c[o]?me?on(?:you)?|vamos|upthe|(beat)(?:the)?)(\w+?)(?:go)?"
 )
-_SUBJECT = re.compile(r"prediction|worldcup|^wc(?=\d)|superbowl")
+_SUBJECT = re.compile(r"prediction|worldcup|^wc(?=\d)|superbowl|pick$")
 # Ids start beyond the surrogates, which UTF-32 could not hold.
 FIRST_ID = 0x10000
 # Most hashtags are labels, not part of a sentence. Words of these classes still speak as one.
@@ -124,17 +124,19 @@ class Lexicon(dict[str, str]):
             ids += self._known[word]
         return ids
 
-    def _team(self, teams: Iterable[str], classes: str = "TEAM", *, sure: bool = True) -> str:
+    def _team(self, teams: Iterable[str], sort: str = "NAME", *, sure: bool = True) -> str:
         meant = tuple(dict.fromkeys(teams))
-        return self._new(Word(self._symbols[classes], meant, sure and len(meant) == 1))
+        return self._new(Word(self._symbols[f"TEAM {sort}"], meant, sure and len(meant) == 1))
 
     def _learn_names(self, names: Names) -> None:
         ordinary = entries(load("words")["ordinary"])
         for code, teams in names.codes.items():
             self._codes[code] = self._team(teams, sure=code not in ordinary)
             self._tags[code.lower()] = self._codes[code]
-            if len(code) > 2 and code not in ordinary and code.lower() not in self._known:
+            if code.lower() not in self._known:
                 self._codes[code.title()] = self._team(teams, sure=False)
+                if code not in ordinary:
+                    self._codes[code.lower()] = self._codes[code.title()]
         phrases = {}
         for name, teams in names.plain.items():
             id_ = self._tags[squeeze(name)] = self._team(teams, sure=name not in names.shared)
@@ -146,10 +148,10 @@ class Lexicon(dict[str, str]):
             self.phrases[self._spell(map(fold, pieces_))] = id_
             self.phrases["".join(map(self._read, pieces_))] = id_
         for tag, teams in names.tags.items():
-            self._known[tag.lower()] = self._tags[tag.lower()] = self._team(teams, "TEAM FANS")
+            self._known[tag.lower()] = self._tags[tag.lower()] = self._team(teams, "FANS")
         for slogan, teams in names.slogans.items():
-            classes = "TEAM SLOGAN CHANT" if slogan.startswith("COY") else "TEAM SLOGAN"
-            self._tags[slogan.lower()] = self._team(teams, classes)
+            sort = "SLOGAN CHANT" if slogan.startswith("COY") else "SLOGAN"
+            self._tags[slogan.lower()] = self._team(teams, sort)
             if len(slogan) > 3:
                 self._known[slogan.lower()] = self._tags[slogan.lower()]
         for name, teams in (*names.codes.items(), *names.plain.items(), *names.tags.items()):

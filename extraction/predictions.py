@@ -1,11 +1,17 @@
 """What is read from a post."""
 
+from collections.abc import Sequence
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 DRAW = "draw"
 KINDS = ("strong", "weak", "support", "third_person", "retweet", "question", "condition")
 
 Span = tuple[int, int]
+GAME_DAY = timedelta(hours=18)
+"""This near to its kick-off, talk of a team is about that game unless it says otherwise."""
+IN_PLAY = timedelta(hours=6)
+"""For this long after kick-off, a bare score is that of the game itself."""
 
 
 class Prediction(NamedTuple):
@@ -22,8 +28,18 @@ class Prediction(NamedTuple):
     negated: bool = False
     """It says that `team` will not win, or that there will be no draw."""
     scope: str = "match"
+    vague: bool = False
+    """The scope is a guess, as in "Spain will win #WorldCup"."""
     spans: tuple[Span, ...] = ()
     """The matched words, as slices of the text."""
+
+    def settled(self, kickoffs: Sequence[datetime], at: datetime) -> "Prediction | None":
+        """What it means if posted `at` that time, given its teams' kick-offs. None is a report."""
+        if self.kind == "weak" and self.score and any(k <= at < k + IN_PLAY for k in kickoffs):
+            return None
+        if self.vague and any(abs(kickoff - at) <= GAME_DAY for kickoff in kickoffs):
+            return self._replace(scope="match", vague=False)
+        return self
 
 
 class Reading(NamedTuple):

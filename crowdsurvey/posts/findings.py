@@ -86,7 +86,12 @@ class Finder:
 
     def _readings(self, posts: list[Record]) -> Iterator[tuple[Record, Reading]]:
         texts, reposts = [post.text for post in posts], [post.repost for post in posts]
-        return zip(posts, self._extractor.read_many(texts, reposts), strict=True)
+        for post, reading in zip(posts, self._extractor.read_many(texts, reposts), strict=True):
+            if reading.predictions:
+                settled = self._matcher.settled(reading.predictions, post.at)
+                yield post, Reading(tuple(settled), reading.mentions)
+            else:
+                yield post, reading
 
     def _told(self, post: Record, prediction: Prediction) -> dict[str, Any]:
         fixture = self._matcher.fixture_for(prediction, post.at, post.written)

@@ -3,7 +3,7 @@
 import threading
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 
@@ -52,7 +52,7 @@ class _Run:
         # A game that is called off gives way to one that is played in the same week.
         busy = {fixture.week_id for fixture in fixtures if fixture.status in PLAYED}
         self._fixtures = [f for f in fixtures if f.status in PLAYED or f.week_id not in busy]
-        self._kickoffs = [fixture.kickoff for fixture in self._fixtures]
+        self.kickoffs = [fixture.kickoff for fixture in self._fixtures]
         self._horizon = horizon
         self._starts = []
         start, end = datetime.min.replace(tzinfo=UTC), None
@@ -66,8 +66,8 @@ class _Run:
                 end = fixture.kickoff + length
 
     def next(self, at: datetime, written: datetime | None) -> Fixture | None:
-        place = bisect_right(self._kickoffs, at)
-        if place == len(self._kickoffs) or self._kickoffs[place] - at > self._horizon:
+        place = bisect_right(self.kickoffs, at)
+        if place == len(self.kickoffs) or self.kickoffs[place] - at > self._horizon:
             return None
         return self._fixtures[place] if (written or at) >= self._starts[place] else None
 
@@ -93,6 +93,13 @@ class Matcher:
         }
         self._kickoffs = [each.kickoff for each in self.fixtures if each.status in PLAYED]
         self._draws = Outcome.DRAW in season.outcomes
+
+    def settled(self, predictions: Iterable[Prediction], at: datetime) -> Iterator[Prediction]:
+        """Predictions as their post's time shows them to be meant, without live scores."""
+        for prediction in predictions:
+            run = self._runs.get(prediction.teams)
+            if meant := prediction.settled(run.kickoffs if run else (), at):
+                yield meant
 
     def fixture_for(
         self, prediction: Prediction, at: datetime, written: datetime | None = None

@@ -33,6 +33,7 @@ def try_one(request: StaffRequest, season: Season) -> HttpResponse:
     if form.is_valid():
         text, at = form.cleaned_data["text"], form.cleaned_data["at"] or timezone.now()
         reading, matcher = extractor_for(season).read(text), Matcher(season)
+        reading = reading._replace(predictions=tuple(matcher.settled(reading.predictions, at)))
         found = [(each, matcher.fixture_for(each, at)) for each in reading.predictions]
         context |= {"text": text, "reading": reading, "found": found}
     return render(request, "posts/try.html", context)
