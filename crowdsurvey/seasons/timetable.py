@@ -68,7 +68,7 @@ def current_timetable(slug: str) -> Timetable:
 
 
 def recent_timetable(slug: str) -> Timetable:
-    """Up to a second old, which under load saves a query. Never decide a deadline by it."""
+    """Up to a second old, which under load saves a query. Check its revision before acting."""
     read_at, timetable = _recent.get(slug, (0.0, None))
     return timetable if timetable and time.monotonic() - read_at < 1 else current_timetable(slug)
 

@@ -102,8 +102,8 @@ def find_progress(timetable: Timetable, pseudonym: str, week: Week) -> Progress 
     progress = Progress(
         ballot_id, json.loads(order), set(answers), last and last.replace(tzinfo=UTC)
     )
-    games = timetable.open_games(week, timezone.now())
-    if added := [fixture for fixture in games if fixture.pk not in progress.order]:
+    unasked = [fixture for fixture in timetable.games[week.pk] if fixture.pk not in progress.order]
+    if added := [fixture for fixture in unasked if fixture.is_open(timezone.now())]:
         progress.order += shuffled(added)
         Ballot.objects.filter(pk=ballot_id).update(order=progress.order, finished_at=None)
     return progress

@@ -43,7 +43,7 @@ def for_anybody(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse
 
     @wraps(view)
     def opened(request: HttpRequest, slug: str, **kwargs: Any) -> HttpResponse:
-        # Saving an answer reads the timetable again, under the lock.
+        # Saving an answer checks the timetable's revision, under the lock.
         answering = request.POST.get("step") == "game"
         try:
             timetable = recent_timetable(slug) if answering else current_timetable(slug)

@@ -4,6 +4,7 @@ import random
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from html import escape
 from typing import Any
 
 from django.forms import Form
@@ -107,7 +108,9 @@ class Steps:
         else:
             revision = self.timetable.season.revision
             html = _blank_game(fixture, answered, total, revision, get_language())
-        html = html.replace(_TOKEN, get_token(self.request), 1).replace(_OWNER, owner, 1)
+        # A token that was just accepted needs no new mask: nobody else can cause this reply.
+        token = self.request.POST.get("csrfmiddlewaretoken") or get_token(self.request)
+        html = html.replace(_TOKEN, escape(token), 1).replace(_OWNER, owner, 1)
         return HttpResponse(html, status=self.status)
 
     def done(self, week: Week, answered: int, asked: int) -> HttpResponse:

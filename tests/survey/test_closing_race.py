@@ -35,3 +35,13 @@ def test_answers_racing_the_closing_are_either_counted_or_refused(transactional_
 
     counted = Forecast.objects.filter(forecaster__method="majority", forecaster__crowd__slug="all")
     assert 0 < acknowledged == Answer.objects.count() == sum(each.size for each in counted)
+
+
+def test_a_closing_holds_at_once_in_a_process_that_has_not_heard_of_it(db):
+    season = make_season()
+    person = Person(season).begin()
+    with changing(season):
+        season.weeks.update(chosen_closing=timezone.now() - timedelta(microseconds=1))
+
+    assert person.answer().status_code == 409
+    assert not Answer.objects.exists()
