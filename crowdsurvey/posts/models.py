@@ -1,8 +1,10 @@
-from typing import ClassVar, Self
+from typing import ClassVar, Self, TypeVar
 
 from django.db import models
 
 from crowdsurvey.seasons.models import Fixture, Outcome, Season, Team, new_revision
+
+M = TypeVar("M", bound=models.Model)
 
 
 class UnfinishedImport(models.Model):
@@ -15,8 +17,8 @@ class UnfinishedImport(models.Model):
         return f"Import {self.pk}"
 
 
-class Published(models.Manager):
-    def get_queryset(self) -> models.QuerySet:
+class Published(models.Manager[M]):
+    def get_queryset(self) -> models.QuerySet[M]:
         return super().get_queryset().exclude(written_by__in=UnfinishedImport.objects.values("pk"))
 
 
