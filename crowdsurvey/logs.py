@@ -40,6 +40,8 @@ class DiscreetFormatter(logging.Formatter):
     """Works on the finished text, so that tracebacks are covered too."""
 
     def format(self, record: logging.LogRecord) -> str:
+        if record.name.startswith("django.security."):
+            record.exc_info = None  # Any visitor can cause these, and their one line says it all.
         text = super().format(record)
         for secret in filter(None, _own_secrets() + _visitors_secrets(record)):
             text = text.replace(secret, HIDDEN)
