@@ -3,10 +3,10 @@ import os
 from typing import Any
 
 from django.conf import settings
-from django.core.management import CommandParser
+from django.core.management import CommandError, CommandParser
 from django.db import connection
 
-from crowdsurvey import commands
+from crowdsurvey import commands, home
 from crowdsurvey.accounts import first_owner
 from crowdsurvey.operations.processes import PARTS, check_address, supervise
 from crowdsurvey.seasons.models import Season
@@ -23,6 +23,13 @@ class Command(commands.Command):
         parser.add_argument("--host", type=address, default="127.0.0.1", help="an IP address")
         parser.add_argument("--port", type=int, default=8000)
         parser.add_argument("--only", choices=PARTS, help="run one part, for separate hosts")
+
+    def execute(self, *args: Any, **options: Any) -> str | None:
+        try:
+            with home.in_use(settings.HOME):
+                return super().execute(*args, **options)
+        except home.Busy:
+            raise CommandError("A backup is being restored. Start again when it is done.") from None
 
     def handle(self, *args: Any, host: Any, port: int, only: str | None, **options: Any) -> None:
         parts = [only] if only else PARTS
