@@ -18,6 +18,9 @@ _GUARDED = re.compile(GUARDED)
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\u200e\u200f\ufeff]")
 _PLAIN_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?")
 _GROUPED_NUMBER = re.compile(r"[+-]?[1-9]\d{0,2}([,. '’])\d{3}(\1\d{3})*(?P<rest>(?!\1)[.,]\d+)?")
+_ROUNDED = re.compile(r"\d([.,]\d{1,10})?[eE]\+\d+")
+_FORMULA_ERRORS = {"#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#SPILL!", "#VALUE!"}
+_TYPED = str.maketrans("‘’“”‐–—", "''\"\"---")
 _WEEK_NUMBER = re.compile(r"(?:(?:game ?|match ?)?week|matchday|wk\.?|g?w)? ?#?([\d.,e+-]+)", re.I)
 
 
@@ -28,12 +31,22 @@ def clean(cell: str) -> str:
 
 
 def word_key(text: str) -> str:
-    return "".join(filter(str.isalnum, text.casefold()))
+    return "".join(filter(str.isalnum, person_key(text)))
+
+
+def person_key(text: str) -> str:
+    """A name without what keyboards and word processors vary: case, width, quotes and dashes."""
+    plain = text if text.isascii() else unicodedata.normalize("NFKC", text).translate(_TYPED)
+    return plain.casefold()
 
 
 def name(text: str, longest: int = 100) -> str:
     if len(text) > longest:
         raise BadCell(f"{quoted(text)} is longer than {longest} characters.")
+    if text in _FORMULA_ERRORS:
+        raise BadCell(f"{quoted(text)} is a formula's error, not a name.")
+    if _ROUNDED.fullmatch(text):
+        raise BadCell(f"A spreadsheet has rounded it to {quoted(text)}. Use the original file.")
     # A spreadsheet may turn the identifier 12 into 12.0.
     return text[:-2] if text.endswith(".0") and text[:-2].isdecimal() else text
 
@@ -44,12 +57,15 @@ def week(text: str) -> str:
     return str(whole(match[1], 0, 9999)) if match and _readings(match[1]) else name(text, 50)
 
 
-def _readings(text: str) -> list[float]:
-    """The numbers that the text can mean: two for 1,536, whose comma may be a decimal one."""
+def _readings(text: str, large: bool = False) -> list[float]:
+    """The numbers that the text can mean: two for 1,536, whose comma may be a decimal one.
+
+    The point of 1.536 is a decimal one, unless the number is known to be `large`.
+    """
     text = unicodedata.normalize("NFKC", text).replace("−", "-")
     spellings = [text.replace(",", ".")]
     grouped = _GROUPED_NUMBER.fullmatch(text)
-    if grouped and not _PLAIN_NUMBER.fullmatch(text):
+    if grouped and (large or not _PLAIN_NUMBER.fullmatch(text)):
         spellings.append(text.replace(grouped[1], "").replace(",", "."))
     return [float(spelling) for spelling in spellings if _PLAIN_NUMBER.fullmatch(spelling)]
 
@@ -59,7 +75,7 @@ def is_number(text: str) -> bool:
 
 
 def number(text: str, low: float, high: float, advice: str = "") -> float:
-    readings = _readings(text)
+    readings = _readings(text, large=low >= 100)
     possible = [value for value in readings if low <= value <= high and math.isfinite(value)]
     if not readings:
         raise BadCell(f"{quoted(text)} is not a number.")

@@ -33,7 +33,7 @@ def import_experts(job: Job) -> Summary:
         table.note_unread_columns()
         parsers: dict[Any, Any] = {"expert": cells.name, PICK_COLUMNS: index.pick}
         for row, expert, (match, pick) in table.rows(parsers):
-            own = picks.setdefault(spellings.setdefault(expert.casefold(), expert), {})
+            own = picks.setdefault(spellings.setdefault(cells.person_key(expert), expert), {})
             first_row, first = own.setdefault(game_key(match.fixture), (row, pick))
             if first != pick:
                 cause = f"{expert} has another pick for this game in row {first_row}."
@@ -54,15 +54,13 @@ def save_picks(
 ) -> None:
     """Inside `changing`: save each named expert's picks by fixture id. None withdraws a pick."""
     experts = season.forecasters.filter(kind=Forecaster.Kind.EXPERT)
-    known = {expert.method.casefold(): expert for expert in experts}
+    known = {cells.person_key(expert.method): expert for expert in experts}
     for name, own in picks.items():
         method = EXPERT_PREFIX + name
-        if method.casefold() not in known:
-            known[method.casefold()] = experts.create(
-                season=season, kind=Forecaster.Kind.EXPERT, method=method
-            )
+        if (key := cells.person_key(method)) not in known:
+            known[key] = experts.create(season=season, kind=Forecaster.Kind.EXPERT, method=method)
         forecasts = {game: None if pick is None else _CERTAIN[pick] for game, pick in own.items()}
-        _save(known[method.casefold()], forecasts, summary)
+        _save(known[key], forecasts, summary)
 
 
 def probabilities_layout(season: Season) -> Layout:

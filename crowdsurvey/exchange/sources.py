@@ -149,7 +149,10 @@ def encoding_of(file: IO[bytes]) -> str:
 
     if _starts_with(file, _OLD_EXCEL):
         raise Refusal("This is an old or password-protected Excel file. Save it as xlsx or CSV.")
-    match = charset_normalizer.from_bytes(_sample(file), cp_isolation=ENCODINGS, threshold=1).best()
+    sample = _sample(file)
+    # Almost any bytes pass for UTF-16, but a table in it has a zero beside each separator.
+    possible = [name for name in ENCODINGS if b"\0" in sample or "16" not in name]
+    match = charset_normalizer.from_bytes(sample, cp_isolation=possible, threshold=1).best()
     if match is None:
         raise Refusal("The file is neither text nor a workbook. Save it as UTF-8 CSV or xlsx.")
     return match.encoding

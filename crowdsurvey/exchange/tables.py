@@ -102,13 +102,17 @@ class _Memo(dict[Any, Any]):
     def __missing__(self, cells: str | tuple[str, ...]) -> Any:
         if len(self) > 20_000:
             self.clear()
-        texts = [clean(cells)] if isinstance(cells, str) else [clean(cell) for cell in cells]
+        written = [cells] if isinstance(cells, str) else cells
+        texts = [clean(cell) for cell in written]
         value = None
         try:
             if all(texts):
                 value = self.parse(*texts)
             elif self.required:
-                raise BadCell("The cell is empty.", self.columns[texts.index("")])
+                at = texts.index("")
+                blank = written[at].strip()
+                cause = f"{quoted(blank)} stands for a blank." if blank else "The cell is empty."
+                raise BadCell(cause, self.columns[at])
         except BadCell as fault:
             self.failed = True
             value = BadCell(fault.cause, fault.column or self.columns[0])

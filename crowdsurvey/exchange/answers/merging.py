@@ -2,9 +2,11 @@
 
 import numpy as np
 
+from crowdsurvey.exchange import cells
 from crowdsurvey.exchange.answers.reading import AnswerFile, in_ballot_order, same, starts
 from crowdsurvey.exchange.answers.spool import Records
 from crowdsurvey.exchange.jobs import Summary
+from crowdsurvey.exchange.refusals import quoted
 from crowdsurvey.seasons.models import Season
 from crowdsurvey.survey.models import Answer, Ballot
 
@@ -21,9 +23,14 @@ class Merger:
         self.participant_ids = np.zeros(len(file.participants), dtype=np.int64)
         """The key of each of the file's participants, or 0 for a new one."""
         known = season.participants.exclude(imported_id="").values_list("imported_id", "pk")
+        others = []
         for name, pk in known.iterator():
             if name in file.participants:
                 self.participant_ids[file.participants[name]] = pk
+            else:
+                others.append(name)
+        if not self.participant_ids.all():
+            summary.notes += _lookalikes(list(file.participants), others)
 
     def changed_ballots(self, answers: Records) -> Records:
         """Count the answers, and give every ballot that they alter in full, in ballot order."""
@@ -87,3 +94,16 @@ class Merger:
             ],
             dtype=self._file.dtype,
         )
+
+
+def _lookalikes(in_file: list[str], others: list[str]) -> list[str]:
+    """A note on names such as Ann and ann, or 007 and 7. Ids may truly differ by that little."""
+    names = in_file + others
+    keys = np.fromiter((hash(cells.word_key(name).lstrip("0") or name) for name in names), np.int64)
+    order = keys.argsort(kind="stable")
+    alike = np.flatnonzero((np.diff(keys[order]) == 0) & (order[:-1] < len(in_file)))
+    if not len(alike):
+        return []
+    one, other = (quoted(names[at]) for at in order[alike[0] : alike[0] + 2])
+    more = f", as are {len(alike) - 1:,} more such pairs" if len(alike) > 1 else ""
+    return [f"{one} and {other} are taken for two people{more}. If they are one, spell them alike."]
