@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from django.core.exceptions import EmptyResultSet
 from django.db import connection
 from django.db.models import QuerySet
+from django.db.models.expressions import RawSQL
 
 from crowdsurvey.survey.models import Answer, Ballot
 
@@ -46,9 +47,9 @@ def read(rows: QuerySet[Any], *fields: str) -> Batch:
     return pa.RecordBatch.from_struct_array(pa.array(found, pa.struct(row)))
 
 
-def pages(rows: QuerySet[Any], *fields: str, size: int = ROWS_AT_ONCE) -> Iterator[Batch]:
+def pages(rows: QuerySet[Any], *fields: str, size: int = 0) -> Iterator[Batch]:
     """`pk` and the fields, in order of the keys, with no cursor left open between pages."""
-    last = 0
+    last, size = 0, size or ROWS_AT_ONCE
     while len(page := read(rows.filter(pk__gt=last).order_by("pk")[:size], "pk", *fields)):
         yield page
         last = page["pk"][-1].as_py()
@@ -63,14 +64,19 @@ def answers_by_ballot(
     A ballot's answers lie together on disk, so this is far quicker than a fixture at a time.
     """
     for page in pages(ballots, *of_ballot, size=BALLOTS_AT_ONCE):
-        ends = page["pk"][0].as_py(), page["pk"][-1].as_py()
-        theirs = Answer.objects.filter(ballot__in=ballots.filter(pk__range=ends))
+        keys = page["pk"].to_pylist()
+        # The range keeps PostgreSQL on the index even before it has statistics.
+        theirs = Answer.objects.filter(
+            ballot__in=RawSQL(",".join(map(str, keys)), []),
+            ballot__gte=keys[0],
+            ballot__lte=keys[-1],
+        )
         answers = read(theirs, "ballot", "fixture", *of_answer)
         ballot = pc.index_in(answers["ballot"], page["pk"])
         fixture = pc.index_in(answers["fixture"], pa.array(fixtures, pa.int64()))
         answers = answers.set_column(0, "ballot", ballot).set_column(1, "fixture", fixture)
-        if ballot.null_count or fixture.null_count:
-            answers = answers.filter(pc.and_(ballot.is_valid(), fixture.is_valid()))
+        if fixture.null_count:
+            answers = answers.filter(fixture.is_valid())
         if len(answers):
             yield page, answers
 

@@ -7,9 +7,12 @@ import pytest
 from django.core.management import CommandError
 from python_calamine import CalamineWorkbook
 
-from crowdsurvey.archive import contents, workbook
+from crowdsurvey.archive import contents, restoring, workbook
+from crowdsurvey.provenance.models import Seal
 from crowdsurvey.seasons.models import Season
 from crowdsurvey.seasons.schedule import changing
+from crowdsurvey.survey import columns
+from crowdsurvey.survey.models import Answer, Participant
 from tests.archive.conftest import FORMULA
 from tests.builders import member, sweep
 
@@ -112,3 +115,44 @@ def test_a_researcher_gets_a_file_from_the_worker_and_only_when_whole(study, run
     leaver = study.people[2]
     leaver.client.post("/s/cup/me/erase/", leaver.token)
     assert researcher.get(link).status_code == 404
+
+
+def test_a_season_being_restored_is_out_of_sight(exported, run, admin, monkeypatch):
+    seen = []
+
+    def look(self):
+        sweep()
+        seen.append((Season.objects.count(), admin.get("/s/copy/").status_code))
+        seen.append(self.season.forecasters.count())
+
+    monkeypatch.setattr(restoring._Restorer, "_mentions", look)
+    run("import_season", "copy", exported())
+    assert seen == [(1, 404), 0]
+
+
+@pytest.mark.parametrize("cut_off", [ValueError, KeyboardInterrupt])
+def test_a_restoring_that_fails_or_is_killed_leaves_nothing(exported, run, monkeypatch, cut_off):
+    def counts():
+        return [model._base_manager.count() for model in (Season, Participant, Answer, Seal)]
+
+    def fail(self):
+        raise cut_off
+
+    file, before = exported(), counts()
+    run("import_season", "first", file)
+    twice = [2 * after - first for first, after in zip(before, counts(), strict=True)]
+    with monkeypatch.context() as patch:
+        patch.setattr(restoring._Restorer, "_sealed_answers", fail)
+        with pytest.raises((CommandError, KeyboardInterrupt)):
+            run("import_season", "second", file)
+    assert Season.with_unfinished.count() == (2 if cut_off is ValueError else 3)
+    run("import_season", "second", file)
+    assert counts() == twice
+
+
+def test_pages_of_any_size_give_the_same_tables(exported, run, monkeypatch):
+    whole = exported("whole.csv").read_text()
+    monkeypatch.setattr(columns, "BALLOTS_AT_ONCE", 2)
+    monkeypatch.setattr(columns, "ROWS_AT_ONCE", 2)
+    assert sorted(exported("paged.csv").read_text().splitlines()) == sorted(whole.splitlines())
+    assert "6 answers match it" in run("verify", exported())
