@@ -38,7 +38,11 @@ class StandingSerializer(serializers.Serializer):
     accuracy = serializers.FloatField()
     brier = serializers.FloatField()
     rmse = serializers.FloatField()
+    log_score = serializers.FloatField()
+    accuracy_low = serializers.FloatField(help_text="The ends of the 95% interval.")
+    accuracy_high = serializers.FloatField()
     coverage = serializers.FloatField()
+    exploratory = serializers.BooleanField(help_text="False only for the pre-registered result.")
 
 
 class LeaderboardSerializer(serializers.Serializer):
@@ -63,7 +67,8 @@ class Leaderboard(SeasonView):
             common=sorted({method.strip() for method in named} - {""}),
         )
         current = season.forecast_revision == season.revision
-        return Response({"games": board.games, "up_to_date": current, "results": as_rows(board)})
+        found = {"games": board.games, "up_to_date": current, "results": as_rows(board)}
+        return self.reply(LeaderboardSerializer, found)
 
 
 class FitSerializer(serializers.Serializer):
