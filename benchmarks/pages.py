@@ -15,7 +15,9 @@ from benchmarks.figures import Figure
 from benchmarks.inside import inside
 
 SIZES = 25_000, 2_720_000
-WITH_A_GOAL = re.compile(r"/seasons/<>/(leaderboard/(<>/)?|games/<>/|)|/api/v1/seasons/<>/\w+s/")
+WITH_A_GOAL = re.compile(
+    r"/seasons/<>/(leaderboard/(<>/)?|games/<>/|)|/api/v1/seasons/<>/(\w+s|log|leaderboard)/"
+)
 REPEATS = 9
 
 
@@ -48,12 +50,14 @@ def prepare():
         season.weeks.filter(pk=last.pk).update(needs_aggregating=True)
     settle(season)
     games = {"closed": first.fixtures.first().pk, "open": last.fixtures.first().pk}
+    filters = ["crowd=extremely", "week=9"]
     values = {
         "<slug:slug>": {"": season.slug},
         "<slug:figure>": {figure.slug: figure.slug for figure in FIGURES},
         "<slug:crowd>/<slug:panel>": {"": "all/both"},
         "(?<=weeks/)<int:pk>|(?<=leaderboard/)<int:pk>": {"": first.pk},
         "(?<=games/)<int:pk>|(?<=fixtures/)<int:pk>": games,
+        "(?<=/answers/)$|(?<=/ballots/)$": {"": ""} | {name: f"?{name}" for name in filters},
         "(?<=teams/)<int:pk>": {"": season.teams.first().pk},
         "(?<=ballots/)<int:pk>": {"": first.ballots.first().pk},
         "(?<=contacts/)<int:pk>": {"": season.participants.first().pk},
