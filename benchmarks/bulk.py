@@ -81,7 +81,7 @@ def course(setup, answers, server, panel):
         sealing = metered(site, "export", SLUG, f"{out}.csv", "--table", "fixtures")
         yield "Sealing after an import", sealing, None
         with closing(connect(site)) as connection:
-            for kind in ("csv", "parquet", "zip"):
+            for kind in ("csv", "parquet", "xlsx", "zip"):
                 exporting = metered(site, "export", SLUG, f"{out}.{kind}")
                 reading = min(bare_read(connection) for _ in range(2))
                 connection.commit()

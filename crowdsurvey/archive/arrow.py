@@ -28,7 +28,7 @@ def schema(table: Table) -> Any:
 
 
 def from_columns(table: Table, parts: Iterable[Mapping[str, Any]]) -> Iterator[Batch]:
-    """Text may stay dictionary-encoded, which is quicker to write. `plain` undoes that."""
+    """Text may stay dictionary-encoded, which is quicker to write."""
     for part in parts:
         cells = []
         for field in schema(table):
@@ -45,38 +45,37 @@ def from_rows(table: Table, rows: Iterable[Mapping[str, Any]]) -> Iterator[Batch
         yield from from_columns(table, [pa.RecordBatch.from_pylist(some, schema(table))])
 
 
-def plain(table: Table, batch: Batch) -> Batch:
-    return batch.cast(schema(table))
-
-
 def write_csv(table: Table, batches: Iterable[Batch], file: IO[bytes]) -> None:
     """Text that a spreadsheet would run as a formula gets a leading quote."""
     file.write(f"{','.join(table.names)}\n".encode())
+    write_texts(batches, csv_lines, file)
 
-    def write(batch: Batch) -> None:
-        lines = csv_lines(batch)
-        file.write(lines.buffers()[2][: pc.sum(pc.binary_length(lines)).as_py()])
 
-    _write_behind(batches, write)
+def write_texts(batches: Iterable[Batch], spell: Callable[[Batch], Any], file: IO[bytes]) -> None:
+    """Write, end to end, the texts that `spell` joins for each batch."""
+
+    def write(texts: Any) -> None:
+        file.write(texts.buffers()[2][: pc.sum(pc.binary_length(texts)).as_py()])
+
+    list(_behind(write, _behind(spell, batches)))
 
 
 def write_parquet(
     table: Table, batches: Iterable[Batch], file: IO[bytes], about: dict[str, str]
 ) -> None:
     with parquet.ParquetWriter(file, schema(table).with_metadata(about)) as writer:
-        _write_behind(batches, lambda batch: writer.write_batch(plain(table, batch)))
+        list(_behind(lambda batch: writer.write_batch(batch.cast(schema(table))), batches))
 
 
-def _write_behind(batches: Iterable[Batch], write: Callable[[Batch], object]) -> None:
-    """Writing needs little of the interpreter, so it goes on while the next batch is read."""
+def _behind(work: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
+    """As `map`, for work that needs little of the interpreter: it goes on during the next read."""
     with ThreadPoolExecutor(1) as thread:
-        written = None
-        for batch in batches:
-            if written:
-                written.result()
-            written = thread.submit(write, batch)
-        if written:
-            written.result()
+        pending = []
+        for item in items:
+            results = [each.result() for each in pending]
+            pending = [thread.submit(work, item)]
+            yield from results
+        yield from (each.result() for each in pending)
 
 
 def csv_lines(batch: Batch) -> Any:

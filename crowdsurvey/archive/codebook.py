@@ -237,6 +237,10 @@ _TABLES = [
     ),
 ]  # fmt: skip
 
+CODEBOOK = _table(
+    "codebook", "A workbook's last sheet.", "",
+    *((name, "string", "") for name in ("sheet", "column", "type", "meaning")),
+)  # fmt: skip
 TABLES = {table.name: table for table in _TABLES}
 PACKAGED = [name for name in TABLES if name != "contacts"]
 """The tables of a data package, each after those that it refers to."""

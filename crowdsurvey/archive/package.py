@@ -37,13 +37,18 @@ class _Measured:
             yield batch
 
 
+def new_part(archive: zipfile.ZipFile, path: str, *, force_zip64: bool = False) -> IO[bytes]:
+    part = archive.open(path, "w", force_zip64=force_zip64)
+    # zipfile has no public way to choose its packer, and this one is several times as fast.
+    part._compressor = isal_zlib.compressobj(1, wbits=-15)  # type: ignore[attr-defined]
+    return part
+
+
 def write_package(season: Season, names: Sequence[str], source: Source, file: IO[bytes]) -> None:
     resources = []
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         for name in names:
-            with archive.open(f"{name}.csv", "w", force_zip64=True) as part:
-                # zipfile has no public way to choose its packer, and this is five times as fast.
-                part._compressor = isal_zlib.compressobj(1, wbits=-15)  # type: ignore[attr-defined]
+            with new_part(archive, f"{name}.csv", force_zip64=True) as part:
                 measured: Any = _Measured(part)
                 arrow.write_csv(TABLES[name], measured.counting(source(name)), measured)
             resources.append(_resource(TABLES[name], measured))

@@ -51,6 +51,19 @@ def test_each_format_gives_the_same_answers_and_text_stays_text(exported):
     )
 
 
+@pytest.mark.parametrize("name", ["<b>R&D</b>", "_x0041_ \x07 {=1}", " two\nlines "])
+def test_a_workbook_keeps_any_text_and_each_type(exported, study, name):
+    study.teams.filter(name=FORMULA).update(name=name)
+    typed = pd.read_parquet(exported("a.parquet", "--table=fixtures"))
+    sheet = pd.read_excel(exported("a.xlsx"), "fixtures", engine="calamine")
+    assert sheet["home"][0] == name
+    assert list(sheet["kickoff"].dt.round("s")) == list(
+        typed["kickoff"].dt.tz_localize(None).dt.round("s")
+    )
+    for column in ("closed", "away_score", "game"):
+        pd.testing.assert_series_equal(sheet[column], typed[column])
+
+
 def test_a_table_too_long_for_a_sheet_goes_on_in_the_next(exported, monkeypatch):
     monkeypatch.setattr(workbook, "SHEET_ROWS", 4)
     book = CalamineWorkbook.from_path(exported("a.xlsx"))
