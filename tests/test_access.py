@@ -6,6 +6,7 @@ Which API call each kind of token may make is in api/test_roles.py.
 from itertools import product
 
 import pytest
+from django.db import connection
 from django.http import HttpResponse
 from django.test import Client
 from django.urls import path
@@ -154,6 +155,8 @@ def _still_clock(db, time_machine):
 def test_no_address_gives_any_role_more_than_is_its_own():
     every = list(routes())
     assert set(AUDIENCES) <= {route.name for route in every}
+    if connection.vendor == "postgresql":  # Fitting and drawing are the same on both databases.
+        every = [route for route in every if not route.is_costly and ".svg" not in route.path]
     faults = sorted(Inspection(every).faults())
     assert not faults, "\n".join(faults)
 
