@@ -19,7 +19,10 @@ from crowdsurvey.analysis.wording import counted, games_right
 from crowdsurvey.forecasts.charts.canvas import Draw, Look, to_file
 from crowdsurvey.forecasts.leaderboard import leaderboard, ranked
 from crowdsurvey.forecasts.methods import METHODS
+from crowdsurvey.provenance import chain
+from crowdsurvey.provenance.account import account
 from crowdsurvey.survey.crowds import EVERYONE
+from crowdsurvey.survey.models import Ballot
 
 
 @dataclass
@@ -36,6 +39,7 @@ class Section:
 
 
 def season_report(selection: Selection) -> str:
+    """The season must be settled, so that its forecasts and seals are those of its answers."""
     sections = [
         Section("data", "The data", _data(selection)),
         Section("leaderboard", "Leaderboard", _leaderboard(selection)),
@@ -57,6 +61,8 @@ def season_report(selection: Selection) -> str:
         "selection": selection,
         "version": version("crowdsurvey"),
         "now": timezone.now(),
+        "head": chain.head(selection.season),
+        "account": account(selection.season),
         "sections": sections,
         "glossary": [method for key, method in METHODS.items() if key in used],
     }
@@ -90,9 +96,14 @@ def _data(selection: Selection) -> Content:
         f"The report covers {counted(len(selection.games), 'scored game')} in"
         f" {counted(len(games), 'week')}, and the picks of"
         f" {counted(len(selection.experts), 'media expert')}."
-        f" It leaves out {counted(unscored, 'game')} with no result that could be picked, and"
+        f" It leaves out {counted(unscored, 'game')} that could not be scored, and"
         f" {counted(sum(excluded), 'excluded ballot')}."
     ]
+    if imported := Ballot.objects.filter(week__in=selection.weeks, imported=True).count():
+        sentences.append(
+            f"{counted(imported, 'ballot')} came from a file, so crowdsurvey cannot show that the"
+            " answers were given before the games."
+        )
     totals = []
     for crowd, each in turnouts.items():
         sizes = each.ballots or [0]

@@ -4,8 +4,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
+from urllib.parse import urlencode
 
 import numpy as np
+from django.utils.text import slugify
 from numpy.typing import NDArray
 
 import aggregation
@@ -66,6 +68,15 @@ class Selection:
         if len(self.weeks) < 2:
             return str(self.weeks[0]) if self.weeks else "No weeks"
         return f"{self.weeks[0]} to {self.weeks[-1]}"
+
+    @property
+    def query(self) -> str:
+        """The crowd and weeks, spelt out for an address."""
+        ends = {"first": self.weeks[0].name, "last": self.weeks[-1].name} if self.weeks else {}
+        return urlencode({"crowd": self.crowd.slug, **ends})
+
+    def file_name(self, subject: str) -> str:
+        return slugify(f"{subject} {self.crowd.slug} {self.span}")
 
     @cached_property
     def games(self) -> list[Fixture]:

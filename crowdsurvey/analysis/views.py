@@ -1,16 +1,17 @@
-import io
 from typing import Any
 from urllib.parse import urlencode
 
 from django.core.exceptions import ValidationError
-from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
-from django.shortcuts import render
-from django.utils.text import slugify
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.http import content_disposition_header
 
+from crowdsurvey.analysis import report_queue
 from crowdsurvey.analysis.figure import Figure, NothingToShow
 from crowdsurvey.analysis.figures import FIGURES
 from crowdsurvey.analysis.forms import OptionsForm, QueryForm, SelectionForm
-from crowdsurvey.analysis.report import season_report
+from crowdsurvey.analysis.models import Report
 from crowdsurvey.forecasts.charts.canvas import Draw
 from crowdsurvey.forecasts.views.charts import prepared_chart_response
 from crowdsurvey.seasons.access import StaffRequest, for_members
@@ -43,8 +44,10 @@ def _context(request: StaffRequest, form: SelectionForm) -> dict[str, Any]:
 @for_members
 def index(request: StaffRequest, season: Season) -> HttpResponse:
     context = _context(request, SelectionForm(season, request.GET))
-    status = 200 if context["selection"] else 400
-    return render(request, "analysis/index.html", context, status=status)
+    if not context["selection"]:
+        return render(request, "analysis/index.html", context, status=400)
+    context["report"] = report_queue.current(context["selection"])
+    return render(request, "analysis/index.html", context)
 
 
 @for_members
@@ -66,20 +69,16 @@ def page(request: StaffRequest, season: Season, figure: str) -> HttpResponse:
 
 @for_members
 def chart(request: StaffRequest, season: Season, figure: str) -> HttpResponse:
-    shown = _find(figure)
+    shown, form = _find(figure), SelectionForm(season, request.GET)
 
     def prepare() -> Draw:
-        selection = SelectionForm(season, request.GET).selection()
-        content = shown.content(OptionsForm(shown, selection, request.GET).selection())
+        content = shown.content(OptionsForm(shown, form.selection(), request.GET).selection())
         if content.draw is None:
             raise Http404
         return content.draw
 
-    chosen = [
-        f"{key} {request.GET[key]}" for key in ("crowd", "first", "last") if key in request.GET
-    ]
     try:
-        return prepared_chart_response(request, prepare, slugify(" ".join([figure, *chosen])))
+        return prepared_chart_response(request, prepare, form.selection().file_name(figure))
     except NothingToShow as lack:
         return HttpResponse(str(lack), content_type="text/plain; charset=utf-8", status=404)
     except ValidationError as error:
@@ -87,13 +86,15 @@ def chart(request: StaffRequest, season: Season, figure: str) -> HttpResponse:
 
 
 @for_members
-def report(request: StaffRequest, season: Season) -> HttpResponseBase:
+def report(request: StaffRequest, season: Season) -> HttpResponse:
+    """A POST asks for the report. Until it is ready, the index says how it stands."""
     form = SelectionForm(season, request.GET)
-    if not form.is_valid():
-        return render(request, "analysis/index.html", _context(request, form), status=400)
-    selection = form.selection()
-    name = slugify(f"{season.slug} report {selection.crowd.slug} {selection.span}")
-    file = io.BytesIO(season_report(selection).encode())
-    return FileResponse(
-        file, as_attachment=True, filename=f"{name}.html", content_type="text/html; charset=utf-8"
-    )
+    if form.is_valid():
+        selection = form.selection()
+        if request.method == "POST":
+            report_queue.ask(selection)
+        elif (found := report_queue.current(selection)) and found.state == Report.State.READY:
+            name = f"{season.slug}-{selection.file_name('report')}.html"
+            attachment = {"Content-Disposition": content_disposition_header(True, name)}
+            return HttpResponse(found.html, headers=attachment)
+    return redirect(f"{reverse('analysis', args=[season.slug])}?{_query(request, form)}")

@@ -8,7 +8,7 @@ from crowdsurvey.analysis.forms import SelectionForm
 from crowdsurvey.analysis.report import season_report
 from crowdsurvey.commands import Command as BaseCommand
 from crowdsurvey.commands import find_season
-from crowdsurvey.forecasts.refresh import refresh
+from crowdsurvey.provenance.sealing import settle
 from crowdsurvey.seasons.models import Season, Week
 
 
@@ -37,8 +37,7 @@ class Command(BaseCommand):
         season, out = find_season(options["season"]), options["out"]
         if out.suffix.lower() not in (".html", ".htm"):
             raise CommandError(f"The report is an HTML file, so its name must end in .html: {out}")
-        refresh(season)
-        season.refresh_from_db()
+        settle(season)
         ends = _ends(season, options["weeks"]) if options["weeks"] else {}
         selection = SelectionForm(season, {"crowd": options["crowd"], **ends}).selection()
         report = season_report(selection)
