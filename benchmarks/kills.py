@@ -16,7 +16,7 @@ LONGEST_OUTAGE = 5
 
 def measure(setup):
     yield from _waits(setup)
-    yield from _kills(setup, "SQLite", kills.EMBEDDED, setup.size(25))
+    yield from _kills(setup, "SQLite", kills.EMBEDDED, setup.size(20))
     if services.ABSENT:
         raise Missing(services.ABSENT)
     yield from _kills(setup, "PostgreSQL", kills.PRODUCTION, setup.size(100))
@@ -54,13 +54,18 @@ def _waits(setup):
 
 
 def _kills(setup, database, victims, count):
-    rounds = [[victim] for victim in islice(cycle(victims), count)]
+    # In these pairs no restart of the worker or beat can hide a failure to reconnect.
+    turns = list(islice(cycle(victims), count))
+    rounds = [turns[at : at + 2] for at in range(0, count, 2)]
     home, production = _home(setup), database == "PostgreSQL"
     found = kills.survive(home, rounds, production=production, longest_outage=LONGEST_OUTAGE)
     work = f"{count} kills on {database}"
     details = {"refused after closing": found.refused, "tries that failed": found.retries}
     yield Figure(f"{work}: acknowledged, and stored once", "answers", found.saved, details=details)
-    for what, seconds in [("an answer is saved", found.form_back), ("sealed", found.caught_up)]:
-        each = {victim: seconds[at :: len(victims)] for at, victim in enumerate(victims[:count])}
-        details = {name: {"median": median(s), "longest": max(s)} for name, s in each.items()}
-        yield Figure(f"{work}: longest until {what}", "s", max(seconds), details=details)
+    each = {
+        victim: found.form_back[at :: len(victims)] for at, victim in enumerate(victims[:count])
+    }
+    details = {name: {"median": median(s), "longest": max(s)} for name, s in each.items()}
+    yield Figure(f"{work}: longest until an answer", "s", max(found.form_back), details=details)
+    details = {"median": median(found.caught_up)}
+    yield Figure(f"{work}: longest until sealed", "s", max(found.caught_up), details=details)

@@ -17,6 +17,7 @@ class MailServer:
 
     def __init__(self):
         self.port, self.received, self.refusing = free_port(), [], {}
+        self.senders = set()
         self._controller = Controller(self, hostname="127.0.0.1", port=self.port)
 
     def __enter__(self):
@@ -33,6 +34,7 @@ class MailServer:
 
     async def handle_DATA(self, server, session, envelope):
         self.received.append(message_from_bytes(envelope.content, policy=policy.default))
+        self.senders.add(session.peer)
         await asyncio.sleep(self.pause)
         return "250 OK"
 

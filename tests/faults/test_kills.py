@@ -2,6 +2,7 @@ from tests.conftest import missing
 from tests.faults import services
 from tests.faults.kills import survive
 from tests.faults.study import new_study
+from tests.installation import eventually
 
 
 def need_services():
@@ -22,8 +23,8 @@ def test_nothing_is_lost_or_left_running_when_an_embedded_installation_is_killed
 
 def test_two_of_every_part_count_seal_and_mail_once_while_answers_race_the_closing(tmp_path):
     need_services()
-    with new_study(tmp_path / "home", production=True, weeks=2, panel=40) as study:
-        study.smtp.pause = 0.1  # So that the second worker joins in.
+    with new_study(tmp_path / "home", production=True, weeks=2, panel=60) as study:
+        study.smtp.pause = 2  # Until both workers are sending.
         study.serve()
         study.serve()
         with study.crowd(at_once=30, pause=0) as crowd:
@@ -32,8 +33,10 @@ def test_two_of_every_part_count_seal_and_mail_once_while_answers_race_the_closi
             study.is_closed_by_the_sweep()
         study.enter_results()
         study.catches_up()
-        assert not all(reply.saved for reply in crowd.replies), "nobody raced the closing"
+        eventually(lambda: len(study.smtp.senders) > 1)
+        study.smtp.pause = 0
         study.check_answers(crowd)
+        assert not all(reply.saved for reply in crowd.replies), "nobody raced the closing"
         study.check_forecasts_and_seals(crowd)
         study.check_leaderboard()
         study.check_mail()
