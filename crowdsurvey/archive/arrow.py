@@ -1,7 +1,7 @@
 """The codebook's tables as Arrow batches, and as CSV text both ways."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
 from typing import IO, Any
 
@@ -70,7 +70,7 @@ def write_parquet(
 def _behind(work: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
     """As `map`, for work that needs little of the interpreter: it goes on during the next read."""
     with ThreadPoolExecutor(1) as thread:
-        pending = []
+        pending: list[Future[Any]] = []
         for item in items:
             results = [each.result() for each in pending]
             pending = [thread.submit(work, item)]

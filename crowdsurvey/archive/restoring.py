@@ -188,7 +188,7 @@ class _Restorer:
         plain = [name for name in TABLES["ballots"].names if name not in linked]
         for batch in self.package.batches("ballots"):
             names, weeks, levels, orders = (_cells(batch[name]) for name in linked)
-            columns = _columns(Ballot, batch, plain) | {
+            columns: dict[str, list[Any]] = _columns(Ballot, batch, plain) | {
                 "participant_id": [self.people[name] for name in names],
                 "week_id": [self.weeks[name].pk for name in weeks],
                 "knowledge": [_LEVELS[word] for word in levels],

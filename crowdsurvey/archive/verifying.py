@@ -17,12 +17,14 @@ from crowdsurvey.provenance import chain
 from crowdsurvey.provenance.account import Account, account
 from crowdsurvey.provenance.drafts import TOLERANCE, answer_drafts, small_drafts
 from crowdsurvey.seasons.models import Season
+from crowdsurvey.survey.models import Ballot
 
 
 @dataclass
 class Verdict:
     name: str
     simulated: bool
+    imported_ballots: int
     account: Account = field(default_factory=Account)
     faults: list[str] = field(default_factory=list)
     published: int | None = None
@@ -33,7 +35,8 @@ def verify(package: Package, published_hash: str | None = None) -> Verdict:
     """Works in a transaction that is rolled back, so nothing stays."""
     with transaction.atomic():
         season = restore(package, f"verify-{secrets.token_hex(8)}", "verify")
-        verdict = Verdict(season.name, season.simulated)
+        imported = Ballot.objects.filter(week__season=season, imported=True).count()
+        verdict = Verdict(season.name, season.simulated, imported)
         try:
             verdict.faults += chain.breaks(season)
             if not verdict.faults:

@@ -96,7 +96,9 @@ def test_corrections_exclusions_and_imports_append_marked_revisions(
         ("forecasts", "new forecasts"),
     } <= set(story(study))
     assert list(study.seals.values_list("hash", flat=True))[: len(before)] == before
-    assert "correction 1" in run("verify", exported(), "--head", before[-1])
+    printed = run("verify", exported(), "--head", before[-1])
+    assert "correction 1" in printed
+    assert "1 of 4 ballots came from a file" in printed
     assert "departed from its plan" in admin.get("/seasons/cup/data/plan/").text
     assert "Exclusion" in admin.get("/seasons/cup/data/seals/?revisions").text
 

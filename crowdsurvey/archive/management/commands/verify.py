@@ -40,6 +40,11 @@ class Command(commands.Command):
             if verdict.published
             else "Without --head, this shows that the export is consistent, not when it was made.",
         ]
+        if verdict.imported_ballots:
+            lines.append(
+                f"{verdict.imported_ballots:,} of {rows['ballots']:,} ballots came from a file, so "
+                "nothing here shows that their answers were given before the games."
+            )
         if found.unrecomputable:
             lines.append(
                 "Answers to these games were erased. The crowd forecasts sealed at their kick-off, "
