@@ -16,7 +16,7 @@ from crowdsurvey.seasons.access import may_create_seasons
 class UploadLimit(FileUploadHandler):
     """Refuses by the stated length, before a byte is read. Only an admin has files to send."""
 
-    def handle_raw_input(self, input_data: Any, meta: Any, length: int, *_: Any) -> None:  # type: ignore[override]
+    def handle_raw_input(self, input_data: Any, meta: Any, length: int, *_: Any) -> None:
         if (beyond_a_form := length - settings.DATA_UPLOAD_MAX_MEMORY_SIZE) > 0:
             user = getattr(self.request, "user", None)
             is_admin = user and user.is_authenticated and may_create_seasons(user)

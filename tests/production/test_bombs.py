@@ -139,21 +139,22 @@ def test_the_server_refuses_oversized_bodies_and_bombs_and_goes_on(site):
 
     files, pages = bombs.files(), []
     with FileServer() as feeds:
-        for name in [*FOR_EVERY_READER, "repeated-text.xlsx"]:
+        for name in [*FOR_EVERY_READER, "repeated-text.xlsx", DEEP[1]]:
             file = name, files[name]
             feeds.files[f"/{name}"] = lambda reply, content=files[name]: _send(reply, [content])
             pages += [
-                (name, submit(admin, imports, {"file": file}, kind="answers")),
-                (name, submit(admin, imports, {"mapped-file": file}, mapped="")),
+                (name, submit(admin, imports, {"file": file}, kind="fixtures")),
                 (name, submit(admin, "/seasons/nfl/settings/feed/", url=f"{feeds.url}/{name}")),
             ]
+            if name not in DEEP:
+                pages.append((name, submit(admin, imports, {"mapped-file": file}, mapped="")))
         feeds.files["/endless"] = lambda reply: _send(reply, [bombs.NOISE] * 10_000)
         assert (
             "at most 20 MB"
             in submit(admin, "/seasons/nfl/settings/feed/", url=f"{feeds.url}/endless").text
         )
     for name, page in pages:
-        assert CAUSES[name] in _settled(admin, page), page.url
+        assert CAUSES.get(name, "nested") in _settled(admin, page), page.url
     large = submit(
         admin, imports, {"file": ("large.csv", GAME + "\n" * 3 * 10**6)}, kind="fixtures"
     )

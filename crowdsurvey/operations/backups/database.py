@@ -1,5 +1,6 @@
 """What differs between the two databases when all of one is read, or replaced."""
 
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -48,13 +49,15 @@ def last_id(table: Table) -> int:
 
 def others_are_connected() -> bool:
     """For servers on other machines, whose lock file we cannot see."""
-    return connection.vendor == "postgresql" and bool(
-        _run(
-            "SELECT 1 FROM pg_stat_activity WHERE datname = current_database()"
-            " AND usename = current_user AND backend_type = 'client backend'"
-            " AND pid != pg_backend_pid()"
-        )
+    others = (
+        "SELECT 1 FROM pg_stat_activity WHERE datname = current_database()"
+        " AND usename = current_user AND backend_type = 'client backend'"
+        " AND pid != pg_backend_pid()"
     )
+    if connection.vendor != "postgresql" or not _run(others):
+        return False
+    time.sleep(1)  # One that has just been closed is listed for a moment longer.
+    return bool(_run(others))
 
 
 @contextmanager
