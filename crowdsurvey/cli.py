@@ -37,9 +37,12 @@ def main() -> None:
 def _usage() -> str:
     """Our own commands. Django's list would bury them among its tools for developers."""
     django.setup()
-    lines = [
-        f"  {name:22}{load_command_class(app, name).help}"
-        for name, app in sorted(get_commands().items())
+    helps = {
+        name: load_command_class(app, name).help
+        for name, app in get_commands().items()
         if app.startswith("crowdsurvey.")
-    ]
+    }
+    helps["changepassword"] = "Set the password of the account with this e-mail address."
+    helps["createsuperuser"] = "Make another owner, who is admin of every season."
+    lines = [f"  {name:22}{text}" for name, text in sorted(helps.items())]
     return "\n".join(["Usage: crowdsurvey COMMAND [--help]", "", *lines])

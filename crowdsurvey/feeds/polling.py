@@ -22,6 +22,8 @@ from crowdsurvey.seasons.models import Fixture, Season
 logger = logging.getLogger(__name__)
 
 INTERVAL = timedelta(minutes=15)
+TURN = timedelta(minutes=1)
+"""Longer than a download may take. If its worker dies, a reading is tried again after this."""
 LONGEST_PAUSE = timedelta(hours=4)
 AFTER_LAST_GAME = timedelta(days=45)
 """Then a feed rests, so that an address reused for the next season adds nothing to this one."""
@@ -50,8 +52,8 @@ def due_feeds() -> QuerySet[Feed]:
 
 
 def poll_if_due(feed_id: int) -> None:
-    # Taking the turn first keeps a second worker away, and a crash only skips one reading.
-    if due_feeds().filter(pk=feed_id).update(due_at=timezone.now() + INTERVAL):
+    # Taking the turn first keeps a second worker away.
+    if due_feeds().filter(pk=feed_id).update(due_at=timezone.now() + TURN):
         poll(Feed.objects.get(pk=feed_id))
 
 

@@ -52,4 +52,7 @@ def act(request: StaffRequest, season: Season, pk: int) -> HttpResponse:
         messages.success(request, "Disconnected. The games stay as they are.")
     else:
         polling.poll(feed)
+        feed.refresh_from_db()
+        if not feed.error:
+            messages.success(request, "The feed was read. Any changes are in the log.")
     return redirect("feed", season.slug)

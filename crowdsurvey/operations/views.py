@@ -26,6 +26,7 @@ def dashboard(request: StaffRequest, season: Season) -> HttpResponse:
         "season": season,
         "games": len(timetable.fixtures),
         "week": week,
+        "first_game": week and timetable.games[week.pk][0],
         "deadline": week and timetable.next_closing(week, now),
         "services": services,
         "problems": list(attention.problems(season)),

@@ -2,7 +2,8 @@
 
 import re
 
-from crowdsurvey.seasons.teams import name_key
+from crowdsurvey.seasons.models import Team
+from crowdsurvey.seasons.teams import TeamIndex, name_key
 
 _AFFIX = re.compile(r"^(?:A?FC|CF) | (?:A?FC|CF)$", re.IGNORECASE)
 # English clubs whose short names do not follow from dropping "FC". Others are merged by an admin.
@@ -45,3 +46,7 @@ def other_spellings(name: str) -> list[str]:
     """What else the club may be called."""
     bare = _AFFIX.sub("", name)
     return list(_BY_KEY.get(name_key(bare), [bare]))
+
+
+def find_club(teams: TeamIndex, name: str) -> Team | None:
+    return next(filter(None, map(teams.find, [name, *other_spellings(name)])), None)

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterable
 from datetime import datetime
+from zoneinfo import ZoneInfo
 
 from django.core.exceptions import ValidationError
-from django.db import transaction
-from django.forms import ModelForm
+from django.forms import BoundField, ModelForm, Textarea
+from django.utils import timezone
 
 from crowdsurvey.seasons import audit
 from crowdsurvey.seasons.fixtures import log_result
-from crowdsurvey.seasons.forms.fixtures import EditFixtureForm, NewFixtureForm, ResultForm
+from crowdsurvey.seasons.forms.fixtures import EditFixtureForm, NewFixtureForm
+from crowdsurvey.seasons.forms.results import ResultForm
 from crowdsurvey.seasons.models import Fixture, Season, Week
 from crowdsurvey.seasons.schedule import changing
 
@@ -22,22 +24,52 @@ def save_form(season: Season, form: ModelForm, actor: str) -> None:
             instance.save()
             audit.log(season, actor, f"Added {instance}.")
     elif changed := [name for name in form._meta.fields or () if name in form.changed_data]:
-        words = "; ".join(
-            f"{form[name].label.lower()} {_shown(season, form.initial[name])}"
-            f" → {_shown(season, getattr(instance, name))}"
-            for name in changed
-        )
+        words = "; ".join(_change(season, form[name], getattr(instance, name)) for name in changed)
         with changing(season):
             instance.save(update_fields=changed)
             audit.log(season, actor, f"{instance}: {words}.")
 
 
-def _shown(season: Season, value: object) -> str:
-    if isinstance(value, datetime):
-        return f"{value.astimezone(season.zone):%Y-%m-%d %H:%M %Z}"
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    return "(none)" if value in (None, "", []) else str(value)
+def _change(season: Season, field: BoundField, new: object) -> str:
+    """In the words of the page, rather than as stored."""
+    labels = dict(getattr(field.field, "choices", ()))
+
+    def shown(value: object) -> str:
+        if isinstance(value, datetime):
+            return f"{value.astimezone(season.zone):%Y-%m-%d %H:%M %Z}"
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        text = field.field.prepare_value(value)
+        return "(none)" if text in (None, "") else str(labels.get(text, text))
+
+    if isinstance(field.field.widget, Textarea):
+        new = field.data
+    return f"{field.label.lower()} {shown(field.initial)} → {shown(new)}"
+
+
+def save_settings(season: Season, form: ModelForm, actor: str) -> None:
+    with changing(season):
+        save_form(season, form, actor)
+        if form.cleaned_data.get("keep") == "clock":
+            _keep_clock_times(season, form.instance.zone)
+            audit.log(season, actor, f"Took every time to be in {form.instance.time_zone}.")
+
+
+def _keep_clock_times(season: Season, zone: ZoneInfo) -> None:
+    """Times that were read in the season's zone were meant in `zone`."""
+
+    def reread(row: Fixture | Week, fields: list[str]) -> None:
+        for field in fields:
+            if moment := getattr(row, field):
+                setattr(row, field, moment.astimezone(season.zone).replace(tzinfo=zone))
+
+    for fixture in season.fixtures.all():
+        reread(fixture, fields := ["kickoff", "overruled_kickoff"])
+        if fixture.status != Fixture.Status.FINAL or fixture.kickoff <= timezone.now():
+            fixture.save(update_fields=fields)
+    for week in season.weeks.all():
+        reread(week, fields := ["chosen_opening", "chosen_closing"])
+        week.save(update_fields=fields)
 
 
 def add_fixture(season: Season, form: NewFixtureForm, actor: str) -> None:
@@ -54,11 +86,14 @@ def add_fixture(season: Season, form: NewFixtureForm, actor: str) -> None:
 def edit_fixture(season: Season, form: EditFixtureForm, actor: str) -> None:
     fixture, week = form.instance, form.cleaned_data.get("move_to")
     if week is None:
-        with transaction.atomic():
+        with changing(season):
             save_form(season, form, actor)
             if "kickoff" in form.changed_data:
                 first_time = Fixture.objects.filter(pk=fixture.pk, overruled_kickoff=None)
                 first_time.update(overruled_kickoff=form.initial["kickoff"])
+                if fixture.status == Fixture.Status.POSTPONED:
+                    before, fixture.status = fixture.result, Fixture.Status.SCHEDULED
+                    _store_result(season, fixture, before, actor)
         return
     with changing(season):
         Fixture.objects.filter(pk=fixture.pk).update(

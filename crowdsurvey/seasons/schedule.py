@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 
-from django.db.models import QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
 from crowdsurvey.seasons.locks import season_lock
@@ -28,6 +28,14 @@ def changing(season: Season) -> Iterator[None]:
         _close(season)
         season.revision = new_revision()
         season.save(update_fields=["revision"])
+
+
+def game_counts(path: str) -> dict[str, Count]:
+    """Annotations for the fixtures at `path`: the games not called off, and those played."""
+    return {
+        "games": Count(path, filter=Q(**{f"{path}__status__in": PLAYED})),
+        "played": Count(path, filter=Q(**{f"{path}__status": Fixture.Status.FINAL})),
+    }
 
 
 def due_fixtures() -> QuerySet[Fixture]:

@@ -13,6 +13,11 @@ def name_key(name: str) -> str:
     return "".join(letter for letter in letters if letter.isalnum())
 
 
+def is_team_name(name: str) -> bool:
+    """Not a word that means a draw, or that holds the place of a team not yet known."""
+    return name_key(name) not in ("", "draw", "tbd", "tba", "tbc")
+
+
 class TeamIndex:
     def __init__(self, teams: Iterable[Team]) -> None:
         self._by_key: dict[str, Team] = {}

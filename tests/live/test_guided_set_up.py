@@ -26,7 +26,7 @@ def test_from_an_empty_installation_to_a_panel_members_results(embedded, browser
         return file
 
     phone = {"viewport": {"width": 360, "height": 740}}
-    admin = browser.new_page(**phone)
+    admin = browser.new_page(**phone, timezone_id="Europe/Berlin")
     admin.goto(re.search(r"http\S+/setup/\S+", embedded.serve())[0])
     admin.get_by_label("E-mail address").fill("admin@example.org")
     for box in admin.locator("[type=password]").all():
@@ -35,8 +35,9 @@ def test_from_an_empty_installation_to_a_panel_members_results(embedded, browser
     press(admin, "Create your first season", "link")
     admin.get_by_label("Name", exact=True).fill("Sunday League")
     admin.get_by_label("Football").check()
+    expect(admin.get_by_label("Time zone")).to_have_value("Europe/Berlin")
     press(admin, "Create the season")
-    press(admin, "Upload a file", "link")
+    press(admin, "Import a file", "link")
     admin.get_by_label("File", exact=True).set_input_files(
         games(datetime.now(UTC) + timedelta(days=1))
     )

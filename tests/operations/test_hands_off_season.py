@@ -106,6 +106,6 @@ def test_a_season_runs_by_itself(time_machine, django_user_model, db, web, smtp)
         "confidence_weighted": (3, 4),
         "surprisingly_popular": (1, 4),
     }
-    assert "running by itself" in staff().get("/seasons/nfl/").text
+    assert "Nothing needs your attention" in staff().get("/seasons/nfl/").text
     by_hand = season.changes.filter(pk__gt=set_up, actor=owner.email)
     assert [change.text[-14:] for change in by_hand] == ["10–31 → 34–31."]

@@ -26,7 +26,7 @@ def test_it_counts_started_and_finished_forms_by_knowledge(season, admin):
 def test_a_silent_worker_shows_there_and_in_the_health_check(season, admin, time_machine):
     sweep()
     assert admin.get("/health/").status_code == 200
-    assert "running by itself" in admin.get("/seasons/cup/").text
+    assert "Nothing needs your attention" in admin.get("/seasons/cup/").text
     time_machine.move_to(timezone.now() + timedelta(minutes=2))
     assert admin.get("/health/").json() == {"database": True, "worker": False}
     assert "nothing is counted or sent" in admin.get("/seasons/cup/").text

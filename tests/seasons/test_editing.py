@@ -16,15 +16,15 @@ def played(db, time_machine):
 
 def test_an_admin_builds_a_season_by_hand_in_its_own_time_zone(admin):
     admin.post("/new-season/", {"name": "NFL", "slug": "nfl", "league": "nfl"})
-    week = admin.post("/seasons/nfl/weeks/new/", {"name": "Week 01"}).url
+    add = admin.post("/seasons/nfl/weeks/new/", {"name": "Week 01"}).url
     game = {"home_name": "pats", "away_name": "KC", "kickoff": "2041-09-08T20:30"}
-    admin.post(f"{week}add-game/", game)
+    admin.post(add, game)
 
     fixture = Season.objects.get().fixtures.get()
     assert (fixture.week.name, str(fixture)) == ("1", "New England Patriots v Kansas City Chiefs")
     assert fixture.kickoff == datetime(2041, 9, 9, 0, 30, tzinfo=UTC)
-    assert "already meet" in admin.post(f"{week}add-game/", game).text
-    misspelt = admin.post(f"{week}add-game/", game | {"home_name": "Patriotz"})
+    assert "already meet" in admin.post(add, game).text
+    misspelt = admin.post(add, game | {"home_name": "Patriotz"})
     assert "Did you mean New England Patriots?" in misspelt.text
 
 

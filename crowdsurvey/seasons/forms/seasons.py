@@ -1,6 +1,6 @@
 from datetime import timedelta
 from typing import Any
-from zoneinfo import available_timezones
+from zoneinfo import ZoneInfo, available_timezones
 
 from django import forms
 from django.core.validators import RegexValidator, URLValidator
@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.text import slugify
 
 from crowdsurvey.seasons import quiz
+from crowdsurvey.seasons.leagues import LEAGUES
 from crowdsurvey.seasons.models import Season, Week
 
 SLIP = timedelta(hours=1)
@@ -34,8 +35,16 @@ class LocalTime(forms.DateTimeInput):
 
 
 class NewSeasonForm(forms.ModelForm):
+    league = forms.ChoiceField(
+        choices=[(key, league.name) for key, league in LEAGUES.items()],
+        required=False,
+        widget=forms.RadioSelect,
+        help_text="It cannot be changed later.",
+    )
     time_zone = forms.ChoiceField(
-        choices=lambda: [("", "The league's usual one"), *time_zones()], required=False
+        choices=lambda: [("", "Choose one"), *time_zones()],
+        required=False,
+        help_text="The zone in which you write kick-off times. Participants see their own.",
     )
     copy_of: forms.ModelChoiceField = forms.ModelChoiceField(
         None,
@@ -48,14 +57,13 @@ class NewSeasonForm(forms.ModelForm):
     class Meta:
         model = Season
         fields = ["name", "slug", "league", "time_zone"]
-        widgets = {"league": forms.RadioSelect}
         help_texts = {
             "name": "Participants see this, for example “NFL 2027”.",
             "slug": "For the form's link, such as nfl-2027. Leave it empty to use the name.",
         }
 
     def __init__(self, data: Any, earlier: QuerySet[Season]) -> None:
-        super().__init__(data)
+        super().__init__(data, initial={"league": None})
         self.fields["slug"].required = False
         self.fields["copy_of"].queryset = earlier  # type: ignore[attr-defined]
         if not earlier:
@@ -68,6 +76,17 @@ class NewSeasonForm(forms.ModelForm):
             raise forms.ValidationError("Give a short name in plain letters and digits.")
         return slug
 
+    def clean(self) -> None:
+        """A football season may be anywhere, and a wrong zone leaves the form open during play."""
+        super().clean()
+        data = self.cleaned_data
+        if earlier := data.get("copy_of"):
+            data["league"] = earlier.league
+        elif data.get("league") == "":
+            self.add_error("league", "Choose the league.")
+        elif data.get("time_zone") == "" and data.get("league") != "nfl":
+            self.add_error("time_zone", "Choose the time zone.")
+
 
 class SeasonForm(forms.ModelForm):
     time_zone = forms.ChoiceField(choices=time_zones)
@@ -75,6 +94,23 @@ class SeasonForm(forms.ModelForm):
     class Meta:
         model = Season
         fields = ["name", "time_zone"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        zone, games = self["time_zone"].value(), self.instance.fixtures
+        example = games.filter(closed=False).first() or games.last()
+        if example and zone != self.instance.time_zone and zone in available_timezones():
+            old, new = (example.kickoff.astimezone(z) for z in (self.instance.zone, ZoneInfo(zone)))
+            self.fields["keep"] = forms.ChoiceField(
+                label="What happens to the games' times?",
+                help_text=f"For example, {example} now kicks off at {old:%H:%M %Z}.",
+                choices=[
+                    ("clock", f"The zone was wrong. It kicks off at {old:%H:%M} in {zone}"),
+                    ("moment", f"The times were right. Only show it as {new:%H:%M %Z}"),
+                ],
+                widget=forms.RadioSelect,
+                error_messages={"required": "Nothing is saved yet. Choose one, and save again."},
+            )
 
 
 class QuizField(forms.CharField):
@@ -154,10 +190,18 @@ class WayInForm(forms.ModelForm):
             self.add_error("completion", "People need this to be paid.")
 
 
+class Paragraphs(forms.CharField):
+    """Browsers send every line break as two characters, which is no change to the text."""
+
+    def to_python(self, value: Any) -> str:
+        return (super().to_python(value) or "").replace("\r\n", "\n")
+
+
 class ConsentForm(forms.ModelForm):
     class Meta:
         model = Season
         fields = ["consent_text"]
+        field_classes = {"consent_text": Paragraphs}
         widgets = {"consent_text": forms.Textarea(attrs={"rows": 12})}
         help_texts = {"consent_text": "Plain text. Add who runs the study, and how to reach them."}
 
@@ -167,7 +211,7 @@ class ConsentForm(forms.ModelForm):
 
     def clean_consent_text(self) -> str:
         """The standard wording is not stored, so that it follows the way in and the language."""
-        text: str = self.cleaned_data["consent_text"].replace("\r\n", "\n")
+        text: str = self.cleaned_data["consent_text"]
         return "" if text == self.instance.standard_consent else text
 
 
@@ -189,6 +233,9 @@ class WeekForm(forms.ModelForm):
         self.fields["completion"].validators.append(check_completion)
         if not self.instance.season.recruited:
             del self.fields["completion"]
+        if self.instance.pk is None:
+            names = self.instance.season.weeks.values_list("name", flat=True)
+            self.initial["name"] = 1 + max(map(int, filter(str.isdecimal, names)), default=0)
 
     def clean_name(self) -> str:
         name = Week.tidy_name(self.cleaned_data["name"])

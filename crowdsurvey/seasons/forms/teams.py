@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 
 from crowdsurvey.seasons.models import Team
-from crowdsurvey.seasons.teams import TeamIndex, name_key
+from crowdsurvey.seasons.teams import TeamIndex, is_team_name, name_key
 
 
 class Lines(forms.CharField):
@@ -39,7 +39,7 @@ class TeamForm(forms.ModelForm):
         self.others = TeamIndex(self.instance.season.teams.exclude(pk=self.instance.pk))
 
     def _check(self, name: str) -> str:
-        if name_key(name) in ("", "draw"):
+        if not is_team_name(name):
             raise forms.ValidationError(f"“{name}” cannot be a team's name.")
         if other := self.others.find(name):
             raise forms.ValidationError(f"“{name}” already means {other}. To join them, merge.")
@@ -59,7 +59,9 @@ class TeamForm(forms.ModelForm):
 
 
 class MergeForm(forms.Form):
-    into: forms.ModelChoiceField = forms.ModelChoiceField(None, label="It is the same team as")
+    into: forms.ModelChoiceField = forms.ModelChoiceField(
+        None, label="It is the same team as", empty_label="Choose a team"
+    )
 
     def __init__(self, team: Team, data: Any) -> None:
         super().__init__(data)

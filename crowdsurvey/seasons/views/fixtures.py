@@ -13,23 +13,25 @@ from crowdsurvey.seasons.views.pages import delete_page, form_page
 @for_admins
 def add(request: StaffRequest, season: Season, pk: int) -> HttpResponse:
     week = get_object_or_404(season.weeks, pk=pk)
-    form = NewFixtureForm(week, request.POST or None)
+    form = NewFixtureForm(week, request.POST or None, wary=True)
     if form.is_valid():
         editing.add_fixture(season, form, request.user.email)
         messages.success(request, f"Added {form.instance}.")
-        return redirect(week)
+        return redirect(request.path if "again" in request.POST else week)
     title = f"Add a game to {week}"
-    return form_page(request, form, title, week.get_absolute_url(), teams=season.teams.all())
+    back, again = week.get_absolute_url(), "Save and add another"
+    return form_page(request, form, title, back, teams=season.teams.all(), again=again)
 
 
 @for_admins
 def edit(request: StaffRequest, season: Season, pk: int) -> HttpResponse:
     fixture = get_object_or_404(season.fixtures, pk=pk)
-    form = EditFixtureForm(fixture, request.POST or None)
+    form = EditFixtureForm(fixture, request.POST or None, wary=True)
     if form.is_valid():
         editing.edit_fixture(season, form, request.user.email)
-        messages.success(request, f"Saved {fixture}.")
-        return redirect(fixture.week)
+        week = form.cleaned_data.get("move_to")
+        messages.success(request, f"Moved {fixture} to {week}." if week else f"Saved {fixture}.")
+        return redirect(week or fixture.week)
     delete_url = reverse("delete_fixture", args=[season.slug, pk])
     return form_page(
         request, form, str(fixture), fixture.week.get_absolute_url(), delete=delete_url

@@ -1,4 +1,5 @@
 from django import forms
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
 from django.contrib.auth.views import redirect_to_login
@@ -36,14 +37,19 @@ def member_list(request: StaffRequest, season: Season) -> HttpResponse:
         except ValidationError as error:
             form.add_error("email", error)
         else:
-            messages.success(request, "Invited. You can also pass on the link yourself.")
+            if settings.MAIL_IS_SET_UP:
+                messages.success(request, "Invited by e-mail. You can also pass on the link.")
+            else:
+                cause = "This site has no mail server, so nothing was sent."
+                messages.warning(request, f"{cause} Copy the link below, and pass it on yourself.")
             return redirect("members", season.slug)
     context = {
         "season": season,
         "form": form,
         "owners": User.objects.filter(is_owner=True),
         "memberships": season.memberships.filter(user__is_owner=False).select_related("user"),
-        "invitations": season.invitations.filter(expires_at__gt=timezone.now()),
+        "invitations": season.invitations.order_by("pk"),
+        "now": timezone.now(),
     }
     return render(request, "seasons/members.html", context)
 
@@ -59,15 +65,18 @@ def change_role(request: StaffRequest, season: Season, pk: int) -> HttpResponse:
         )
     except ValidationError as error:
         messages.error(request, error.message)
-    return (
-        redirect("seasons") if membership.user == request.user else redirect("members", season.slug)
-    )
+    else:
+        messages.success(request, f"Saved the change to {membership.user}.")
+        if membership.user == request.user:
+            return redirect("seasons")
+    return redirect("members", season.slug)
 
 
 @for_admins
 @require_POST
 def withdraw(request: StaffRequest, season: Season, pk: int) -> HttpResponse:
     members.withdraw_invitation(get_object_or_404(season.invitations, pk=pk), request.user.email)
+    messages.success(request, "The invitation is withdrawn.")
     return redirect("members", season.slug)
 
 

@@ -2,7 +2,6 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -17,15 +16,13 @@ from crowdsurvey.seasons.access import (
 from crowdsurvey.seasons.creation import copy_season, create_season
 from crowdsurvey.seasons.forms.seasons import NewSeasonForm
 from crowdsurvey.seasons.models import Season
+from crowdsurvey.seasons.schedule import game_counts
 from crowdsurvey.seasons.views.pages import form_page
 
 
 @login_required
 def season_list(request: StaffRequest) -> HttpResponse:
-    seasons = seasons_of(request.user).annotate(
-        games=Count("weeks__fixtures"),
-        played=Count("weeks__fixtures", filter=Q(weeks__fixtures__status="final")),
-    )
+    seasons = seasons_of(request.user).annotate(**game_counts("weeks__fixtures"))
     context = {
         "seasons": seasons.order_by("-created_at"),
         "may_create": may_create_seasons(request.user),
@@ -49,7 +46,7 @@ def new_season(request: StaffRequest) -> HttpResponse:
             season.memberships.update_or_create(user=request.user, defaults={"role": "admin"})
         return redirect(season)
     context = {"form": form, "title": "New season", "action": "Create the season"}
-    return render(request, "accounts/form.html", context)
+    return render(request, "seasons/new.html", context)
 
 
 @for_admins
@@ -60,6 +57,7 @@ def delete(request: StaffRequest, season: Season) -> HttpResponse:
         return redirect(back)
     if request.method == "POST":
         season.delete()
+        messages.success(request, f"Deleted {season}.")
         return redirect("seasons")
     lead = "Its fixtures, results and experts' picks go with it. This cannot be undone."
     return form_page(request, None, f"Delete {season}?", back, lead=lead, danger="Delete")

@@ -19,7 +19,7 @@ def section(
     form = form_class(request.POST or None, instance=Season.objects.get(pk=season.pk))
     guided = season.setting_up and then
     if form.is_valid():
-        editing.save_form(season, form, request.user.email)
+        editing.save_settings(season, form, request.user.email)
         if guided:
             return redirect(then, season.slug)
         messages.success(request, "Saved.")

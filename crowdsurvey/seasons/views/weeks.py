@@ -1,26 +1,22 @@
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.utils import timezone
 
 from crowdsurvey.seasons import editing
 from crowdsurvey.seasons.access import StaffRequest, for_admins, for_members
-from crowdsurvey.seasons.forms.fixtures import ResultForm
+from crowdsurvey.seasons.forms.results import ResultForm
 from crowdsurvey.seasons.forms.seasons import WeekForm
 from crowdsurvey.seasons.models import Season, Week
+from crowdsurvey.seasons.schedule import game_counts
 from crowdsurvey.seasons.views.pages import delete_page, form_page
 
 
 @for_members
 def week_list(request: StaffRequest, season: Season) -> HttpResponse:
-    weeks = season.weeks.annotate(
-        games=Count("fixtures", filter=Q(fixtures__status__in=["scheduled", "final"])),
-        played=Count("fixtures", filter=Q(fixtures__status="final")),
-    ).order_by("position")
+    weeks = season.weeks.annotate(**game_counts("fixtures")).order_by("position")
     return render(request, "seasons/weeks.html", {"season": season, "weeks": weeks})
 
 
@@ -35,7 +31,9 @@ def results(request: StaffRequest, season: Season, pk: int) -> HttpResponse:
         changed = [form for form in forms if form.is_bound and form.has_changed()]
         if all([form.is_valid() for form in changed]):  # noqa: C419 (show every fault)
             editing.save_results(season, changed, request.user.email)
-            messages.success(request, f"Updated {len(changed)} game{pluralize(len(changed))}.")
+            # Read back, so that a slip of the finger is seen at once.
+            saved = "; ".join(f"{form.fixture}, {form.fixture.result}" for form in changed)
+            messages.success(request, f"Saved: {saved}." if saved else "Nothing was changed.")
             return redirect(week)
         messages.error(request, "Nothing was saved. Correct the games marked below.")
     context = {"season": season, "week": week, "forms": forms, "now": timezone.now()}
@@ -49,6 +47,9 @@ def edit(request: StaffRequest, season: Season, pk: int | None = None) -> HttpRe
     form = WeekForm(request.POST or None, instance=week)
     if form.is_valid():
         editing.save_form(season, form, request.user.email)
+        if not pk:
+            return redirect("new_fixture", season.slug, week.pk)
+        messages.success(request, f"Saved {week}.")
         return redirect(week)
     return form_page(
         request,
