@@ -28,6 +28,8 @@ ADVICE = {
     "name": "Give it with --name.",
     "date_order": "Add --date-order day-first or --date-order month-first.",
     "time_zone": "Add --time-zone with a name such as Europe/Berlin.",
+    "columns": 'Say which column is which, as in --column home=Hosts --column "time=Starts at".\n'
+    "With --column week= the weeks follow from the dates.",
     "week": "Add --week with its number or name.",
     "shares": "Add --shares proportions if so, or else --shares percentages.",
     "knowledge_codes": 'For example: --knowledge-codes "5=extremely,4=very,0=blank".',

@@ -5,6 +5,7 @@ from django.db import transaction
 
 from aggregation import carry_over, elo
 from crowdsurvey.exchange.formats import Game, Schedule, read_schedule
+from crowdsurvey.exchange.formats.rounds import with_weeks
 from crowdsurvey.exchange.formats.shape import starting_year
 from crowdsurvey.exchange.games import apply_games
 from crowdsurvey.exchange.jobs import Job, Summary
@@ -32,7 +33,7 @@ def import_fixtures(job: Job) -> Summary:
             if league != season.league:
                 raise Refusal(f"The league of {season} is {season.league}, not {league}.")
         with job.publishing(summary):
-            apply_games(season, schedule.games, job.actor, summary)
+            apply_games(season, with_weeks(schedule.games, season), job.actor, summary)
             _warm_up(season, schedule.earlier, summary)
         transaction.set_rollback(job.dry_run)
     return summary
@@ -56,6 +57,9 @@ def _create(job: Job, schedule: Schedule, summary: Summary) -> None:
         f"New season {season.slug}: league {season.league}, {season.outcome_count} outcomes a "
         f"game, time zone {season.time_zone}.",
     )
+    assumed = season.league != "nfl" and not job.options.time_zone
+    if assumed and any(game.kickoff.tzinfo is None for game in schedule.games):
+        summary.notes.insert(1, "If the file's times are in another zone, change it in Settings.")
 
 
 def _league_of(games: list[Game]) -> str:

@@ -6,9 +6,11 @@ from django.core.files import File
 
 from crowdsurvey.exchange import sources
 from crowdsurvey.exchange.dates import DAY_FIRST, MONTH_FIRST
+from crowdsurvey.exchange.formats.headings import ASKED
 from crowdsurvey.exchange.imports import kinds
 from crowdsurvey.exchange.jobs import PERCENTAGES, PROPORTIONS
 from crowdsurvey.exchange.mappings.qualtrics import without_personal_data
+from crowdsurvey.exchange.models import Upload
 from crowdsurvey.exchange.refusals import Refusal
 from crowdsurvey.seasons.forms.seasons import time_zones
 from crowdsurvey.seasons.models import Season
@@ -22,9 +24,7 @@ class UploadForm(forms.Form):
     )
     file = forms.FileField(
         max_length=255,
-        help_text="CSV or Excel (xlsx), plain or packed. Fixtures may also come straight from"
-        " nflverse, football-data.co.uk, openfootball or fixturedownload.com, and posts as JSON"
-        " from X, Bluesky, Mastodon or Reddit.",
+        help_text="CSV or Excel (xlsx), plain or packed.",
     )
 
     def clean_file(self) -> Any:
@@ -113,3 +113,34 @@ class QuestionForm(forms.Form):
     def __init__(self, option: str, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields = {option: self.fields[option]}
+
+
+class ColumnsForm(forms.Form):
+    """Asks which of a fixture file's columns is which."""
+
+    NONE = {"week": "None: go by the dates", "time": "None, or it is with the date"}
+    NEEDED = ["date", "home", "away"]
+
+    def __init__(self, upload: Upload, data: Any) -> None:
+        offer = upload.summary
+        told = upload.season.uploads.filter(state=Upload.State.DONE, options__has_key="columns")
+        earlier = next((each.options["columns"] for each in told[:1]), {})
+        same_headings = earlier and set(earlier.values()) <= {"", *dict(offer["examples"])}
+        super().__init__(data, initial=earlier if same_headings else offer["guess"])
+        columns = [
+            (name, f"{name}: {', '.join(texts)}…" if texts else name)
+            for name, texts in offer["examples"]
+        ]
+        for column, label in ASKED.items():
+            needed = column in self.NEEDED
+            none = "Choose a column" if needed else self.NONE.get(column, "None")
+            choices = [("", none), *columns]
+            self.fields[column] = forms.ChoiceField(label=label, choices=choices, required=needed)
+
+    def clean(self) -> dict[str, Any]:
+        chosen = dict(self.cleaned_data)
+        for column, name in chosen.items():
+            first = next(other for other in chosen if chosen[other] == name)
+            if name and first != column:
+                self.add_error(column, f"That column is already the {ASKED[first].lower()}.")
+        return {"columns": chosen}

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, time, timedelta
+from datetime import timezone as fixed_offset
 from difflib import SequenceMatcher
 
 from django.core.exceptions import ValidationError
@@ -14,11 +15,11 @@ from crowdsurvey.exchange import dates
 from crowdsurvey.exchange.formats import Game
 from crowdsurvey.exchange.jobs import Summary
 from crowdsurvey.exchange.matching import GameKey, SeasonIndex, game_key
-from crowdsurvey.exchange.refusals import BadCell, Faults, quoted
+from crowdsurvey.exchange.refusals import BadCell, Faults, counted, quoted
 from crowdsurvey.seasons.clubs import other_spellings
 from crowdsurvey.seasons.fixtures import check_fixture, log_result
 from crowdsurvey.seasons.models import Fixture, Season, Team, Week
-from crowdsurvey.seasons.teams import name_key
+from crowdsurvey.seasons.teams import is_team_name, name_key
 
 Status = Fixture.Status
 
@@ -49,6 +50,8 @@ class _Update:
         self.index = SeasonIndex(season)
         self.now = timezone.now()
         self.new_teams: list[Team] = []
+        self.bare_dates: dict[int, datetime] = {}
+        """By row, the start of the day of each game that has no time, in the file's zone."""
 
     def apply(self, games: Sequence[Game]) -> None:
         faults = Faults()
@@ -68,9 +71,15 @@ class _Update:
             ahead[fixture.week_id] += 1 if fixture.kickoff > self.now else -1
         for fixture, game in matched:
             with faults.at(game.row):
+                game = self._with_known_time(fixture, game)
                 self._refuse_slip(fixture, game, ahead[fixture.week_id] >= 0)
                 self._save(fixture, game)
         faults.refuse_if_any()
+        if untimed := sum(self.now < f.kickoff == self.bare_dates.get(g.row) for f, g in matched):
+            self.summary.notes.append(
+                f"No time of day is given for {counted(untimed, 'game')} still to come. "
+                "Such a game closes when its day starts, or earlier with its week."
+            )
         for fixture in self.unlisted.values():
             if fixture.status == Status.SCHEDULED and fixture.week_id in self.listed_weeks:
                 self._note(fixture, "is not in the file, and stays scheduled.")
@@ -82,6 +91,8 @@ class _Update:
             kickoff = dates.instant(game.kickoff, self.season.zone)
         except BadCell as fault:
             raise BadCell(fault.cause, "kickoff") from None
+        if game.kickoff.time() == time() and not isinstance(game.kickoff.tzinfo, fixed_offset):
+            self.bare_dates[game.row] = kickoff.astimezone(game.kickoff.tzinfo or self.season.zone)
         week = self._week(game.week)
         blank = Fixture(week=week, home=home, away=away, kickoff=kickoff)
         return blank, replace(game, week=week.name, kickoff=kickoff, home=home.name, away=away.name)
@@ -95,7 +106,7 @@ class _Update:
     def _team(self, name: str, column: str) -> Team:
         if self.season.league == "nfl" or self.index.teams.find(name):
             return self.index.team(name, column)
-        if name_key(name) in ("", "tbd", "tba", "tbc", "draw"):
+        if not is_team_name(name):
             raise BadCell(
                 f"{quoted(name)} is not a team. Leave out a game until it is set.", column
             )
@@ -137,6 +148,14 @@ class _Update:
             home_odds=game.away_odds,
             away_odds=game.home_odds,
         )
+
+    def _with_known_time(self, fixture: Fixture, game: Game) -> Game:
+        """A bare date does not replace a time that is known on that day."""
+        if day := self.bare_dates.get(game.row):
+            for known in filter(None, [fixture.kickoff, fixture.overruled_kickoff]):
+                if known.astimezone(day.tzinfo).date() == day.date():
+                    return replace(game, kickoff=known)
+        return game
 
     def _refuse_slip(self, fixture: Fixture, game: Game, week_is_ahead: bool) -> None:
         """A wrong year or month on one row would close its whole week, and nothing reopens."""

@@ -9,14 +9,15 @@ from django.shortcuts import get_object_or_404, redirect, render
 from crowdsurvey.exchange import cells
 from crowdsurvey.exchange.forecasts import save_picks
 from crowdsurvey.exchange.jobs import Summary
-from crowdsurvey.exchange.matching import SeasonIndex
+from crowdsurvey.exchange.matching import SIDES, SeasonIndex
 from crowdsurvey.exchange.refusals import BadCell, Faults, Refusal
 from crowdsurvey.forecasts.models import PROBABILITY_FIELDS, Forecast, Forecaster
 from crowdsurvey.forecasts.names import name_of
 from crowdsurvey.seasons import audit
 from crowdsurvey.seasons.access import StaffRequest, for_admins
-from crowdsurvey.seasons.models import Fixture, Outcome, Season, Week
+from crowdsurvey.seasons.models import Fixture, Outcome, Season, Team, Week
 from crowdsurvey.seasons.schedule import changing
+from crowdsurvey.seasons.teams import name_key
 
 SPARE_ROWS = 3
 Picks = dict[int, Outcome | None]
@@ -57,7 +58,7 @@ class Grid:
                 if name.casefold() in map(str.casefold, picks):
                     raise BadCell(f"{name} has two rows.")
                 if name:
-                    picks[cells.name(name)] = self._read(index, typed)
+                    picks[cells.name(name)] = self._read(index, typed, faults, number)
         faults.refuse_if_any()
         summary = Summary("experts' picks")
         with changing(self.season):
@@ -65,23 +66,33 @@ class Grid:
             audit.log(self.season, actor, f"Experts' picks for {self.week}: {summary.counts}.")
         return summary
 
-    def _read(self, index: SeasonIndex, typed: list[str]) -> Picks:
+    def _read(self, index: SeasonIndex, typed: list[str], faults: Faults, row: int) -> Picks:
         """A team that plays once this week finds its own game, so columns may be in any order."""
         picks: Picks = dict.fromkeys((game.pk for game in self.games), None)
         for column, text in zip(self.games, typed, strict=True):
             if not text:
                 continue
-            team = index.teams.find(text)
+            team = index.teams.find(text) or self._partly_named(text)
             theirs = [game for game in self.games if team in (game.home, game.away)]
             game = theirs[0] if len(theirs) == 1 else column
             try:
-                _, pick = index.pick(self.week.name, game.home.name, game.away.name, text)
+                name = team.name if team else text
+                _, pick = index.pick(self.week.name, game.home.name, game.away.name, name)
+                if picks[game.pk] is not None:
+                    raise BadCell(f"The row has two picks for {game}.")
+                picks[game.pk] = pick
             except BadCell as fault:
-                raise BadCell(fault.cause, str(column)) from None
-            if picks[game.pk] is not None:
-                raise BadCell(f"The row has two picks for {game}.", str(column))
-            picks[game.pk] = pick
+                faults.add(row, str(column), fault.cause)
         return picks
+
+    def _partly_named(self, text: str) -> Team | None:
+        """The one team of the week whose name has all these words, as “Bayern” or “Köln”."""
+        if text.casefold() in SIDES or not any(map(str.isalpha, text)):
+            return None
+        words = set(map(name_key, text.split()))
+        teams = {team for game in self.games for team in (game.home, game.away)}
+        fitting = [team for team in teams if words <= set(map(name_key, team.name.split()))]
+        return fitting[0] if len(fitting) == 1 else None
 
 
 @for_admins

@@ -30,6 +30,8 @@ class Options:
     date_order: str | None = None
     time_zone: str | None = None
     division: str | None = None
+    columns: dict[str, str] | None = None
+    """What a fixture file calls each of our columns. Empty for one that it does not have."""
     shares: str | None = None
     knowledge_codes: str | None = None
     mapping: dict[str, Any] | None = None

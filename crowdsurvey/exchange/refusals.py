@@ -22,9 +22,11 @@ class NoHeader(Refusal):
 class Question(Refusal):
     """The file can be read in several ways. `option` names the field of `Options` that decides."""
 
-    def __init__(self, message: str, option: str) -> None:
+    def __init__(self, message: str, option: str, **offer: object) -> None:
         super().__init__(message)
         self.option = option
+        self.offer = offer
+        """What a page needs to offer the possible answers, as JSON."""
 
 
 class BadCell(Exception):

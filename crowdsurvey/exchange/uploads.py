@@ -141,7 +141,8 @@ def _outcome(upload: Upload) -> dict[str, Any]:
                 raise Question("", MAPPING)
             summary = run_import(upload.kind, job)
     except Question as question:
-        return {"state": State.ASKING, "refusal": str(question), "question": question.option}
+        asked = {"refusal": str(question), "question": question.option, "summary": question.offer}
+        return {"state": State.ASKING, **asked}
     except Refusal as refusal:
         if dry_run and upload.outline:  # The fault may be the mapping's, which can be mended.
             return {"state": State.ASKING, "refusal": str(refusal), "question": MAPPING}

@@ -4,7 +4,7 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 from crowdsurvey.exchange import uploads
-from crowdsurvey.exchange.forms import MappedUploadForm, QuestionForm, UploadForm
+from crowdsurvey.exchange.forms import ColumnsForm, MappedUploadForm, QuestionForm, UploadForm
 from crowdsurvey.exchange.imports import kinds
 from crowdsurvey.exchange.mappings import saved
 from crowdsurvey.exchange.mappings.form import MappingForm
@@ -15,7 +15,7 @@ from crowdsurvey.seasons.models import Season
 
 @for_admins
 def imports(request: StaffRequest, season: Season) -> HttpResponse:
-    form = UploadForm(initial={"kind": request.GET.get("kind")})
+    form = UploadForm(initial={"kind": request.GET.get("kind", "fixtures")})
     mapped = MappedUploadForm(season)
     if "mapped" in request.POST:
         mapped = MappedUploadForm(season, request.POST, request.FILES)
@@ -42,7 +42,7 @@ def imports(request: StaffRequest, season: Season) -> HttpResponse:
         "form": form,
         "mapped": mapped,
         "mappings": season.mappings.all(),
-        "layouts": [(kind.label, kind.layout(season)) for kind in kinds().values()],
+        "layouts": [(key, kind.label, kind.layout(season)) for key, kind in kinds().items()],
         "recent": season.uploads.defer("summary", "outline")[:10],
     }
     return render(request, "exchange/imports.html", context)
@@ -51,9 +51,11 @@ def imports(request: StaffRequest, season: Season) -> HttpResponse:
 @for_admins
 def upload(request: StaffRequest, season: Season, upload_id: int) -> HttpResponse:
     upload = get_object_or_404(season.uploads, pk=upload_id)
-    form: MappingForm | QuestionForm | None = None
+    form: MappingForm | ColumnsForm | QuestionForm | None = None
     if upload.state == Upload.State.ASKING and upload.question == uploads.MAPPING:
         form = MappingForm(upload, request.POST or None)
+    elif upload.state == Upload.State.ASKING and upload.question == "columns":
+        form = ColumnsForm(upload, request.POST or None)
     elif upload.state == Upload.State.ASKING:
         form = QuestionForm(upload.question, request.POST or None, initial=upload.options)
     if request.method == "POST":

@@ -1,6 +1,7 @@
 """Fixture files. Each format's module turns its own layout into a `Schedule` of plain games."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
 from crowdsurvey.exchange import sources
@@ -13,6 +14,7 @@ from crowdsurvey.exchange.formats import (
 )
 from crowdsurvey.exchange.formats.shape import Game, Schedule
 from crowdsurvey.exchange.jobs import Job
+from crowdsurvey.exchange.refusals import NoHeader
 from crowdsurvey.exchange.tables import Layout, Table
 
 __all__ = ["Game", "Schedule", "read_schedule"]
@@ -30,5 +32,13 @@ def read_schedule(job: Job) -> Schedule:
         # By name too, so that JSON with something before its first brace is refused as JSON.
         if sources.json_encoding(content) or job.file_name.casefold().endswith(".json"):
             return openfootball.read(content, job)
-        with replace(job, file=content).table(*_READERS) as table:
-            return _READERS[table.layout](table, job)
+        job = replace(job, file=content)
+        try:
+            with job.table(*_READERS) as table:
+                read = native.read if job.options.columns else _READERS[table.layout]
+                return read(table, job)
+        except NoHeader as unfit:
+            content.seek(0)
+            with suppress(NoHeader), job.table(native.ANY_HEADINGS) as table:
+                return native.read(table, job, unfit)
+            raise

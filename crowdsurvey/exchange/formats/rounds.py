@@ -7,9 +7,13 @@ from itertools import groupby
 
 from crowdsurvey.exchange.formats.shape import Game, Schedule
 from crowdsurvey.exchange.refusals import counted
+from crowdsurvey.seasons.clubs import find_club
+from crowdsurvey.seasons.models import Season
+from crowdsurvey.seasons.teams import TeamIndex
 
 NEAR = timedelta(days=4)
 """A round's games are this close to its main day; any further off have been rearranged."""
+SAME_GAME = timedelta(days=3)
 
 
 def in_weeks_of_play(schedule: Schedule) -> Schedule:
@@ -40,6 +44,34 @@ def _main_day(days: list[date]) -> date:
         return sum(abs(other - day) <= NEAR / 2 for other in days), days.count(day)
 
     return max(sorted(days), key=company)
+
+
+def with_weeks(games: list[Game], season: Season) -> list[Game]:
+    """A game that the season already has keeps its week, so reading a file again moves nothing."""
+    if all(game.week for game in games):
+        return games
+    teams, zone = TeamIndex(season.teams.all()), games[0].kickoff.tzinfo or season.zone
+
+    def pair(game: Game) -> tuple[object, ...]:
+        return tuple(find_club(teams, name) or name for name in (game.home, game.away))
+
+    stored = [
+        Game(0, old.week.name, old.kickoff.astimezone(zone), old.home.name, old.away.name)
+        for old in season.fixtures.select_related("week", "home", "away")
+    ]
+    meetings = defaultdict(list)
+    for old in stored:
+        meetings[pair(old)].append(old)
+    known, new = [], []
+    for game in games:
+        kickoff = game.kickoff.replace(tzinfo=game.kickoff.tzinfo or zone)
+        twins = (old for old in meetings[pair(game)] if abs(old.kickoff - kickoff) <= SAME_GAME)
+        if twin := next(twins, None):
+            known.append(replace(game, week=twin.week))
+        else:
+            home, away = map(str, pair(game))
+            new.append(replace(game, kickoff=kickoff, home=home, away=away))
+    return known + derive_weeks(stored + new, set(season.weeks.values_list("name", flat=True)))
 
 
 def derive_weeks(games: list[Game], taken: set[str]) -> list[Game]:

@@ -18,6 +18,7 @@ class Game:
 
     row: int = field(compare=False)
     week: str
+    """Empty if it is to follow from the date."""
     kickoff: datetime
     """Naive if it is in the season's zone."""
     home: str
