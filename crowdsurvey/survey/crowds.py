@@ -60,11 +60,11 @@ def members(crowd: Crowd, week: Week) -> QuerySet[Ballot]:
     return Ballot.objects.filter(_belongs(crowd), week=week)
 
 
-def sizes(season: Season) -> tuple[dict[Crowd, int], int]:
-    """How many of the season's ballots are `members` of each crowd, and how many it has in all."""
+def sizes(season: Season, week: Week | None) -> tuple[dict[Crowd, int], int]:
+    """How many of a week's ballots are `members` of each crowd, and how many it has in all."""
     crowds = {f"crowd{crowd.pk}": crowd for crowd in season.crowds.all()}
     counts = {key: Count("pk", filter=_belongs(crowd)) for key, crowd in crowds.items()}
-    found = Ballot.objects.filter(week__season=season).aggregate(total=Count("pk"), **counts)
+    found = Ballot.objects.filter(week=week).aggregate(total=Count("pk"), **counts)
     return {crowd: found[key] for key, crowd in crowds.items()}, found["total"]
 
 

@@ -87,3 +87,14 @@ def test_a_crowd_can_be_deleted_unless_the_plan_names_it(admin):
     page = admin.post(f"{URL}{planned.pk}/delete/", follow=True)
     assert "The frozen plan names the crowd “planned”" in page.text
     assert [crowd.slug for crowd in season.crowds.all()] == ["extremely", "all", "planned"]
+
+
+def test_crowds_are_counted_a_week_at_a_time(admin, time_machine):
+    season = make_season(weeks=2)
+    second = season.weeks.last()
+    Person(season).begin(5)
+    Person(season).begin(1)
+    time_machine.move_to(second.opens_at)
+    Person(season).begin(1)
+    assert "1 of 2 ballots in Week 1" in admin.get(URL).text
+    assert "0 of 1 ballot in Week 2" in admin.get(URL, {"week": second.pk}).text

@@ -9,6 +9,7 @@ from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 
 from crowdsurvey.people.exclusions import set_exclusion
+from crowdsurvey.people.weeks import choose_week
 from crowdsurvey.seasons.access import StaffRequest, for_members
 from crowdsurvey.seasons.models import Season
 from crowdsurvey.survey.models import Answer, Ballot
@@ -28,10 +29,7 @@ def ballot_list(request: StaffRequest, season: Season) -> HttpResponse:
     if request.method == "POST":
         _exclude_or_restore(request, season)
         return redirect(request.get_full_path())
-    weeks = [week for week in season.weeks.all() if week.ballots.exists()]
-    asked = [week for week in weeks if str(week.pk) == request.GET.get("week")]
-    closed = [week for week in weeks if week.state == "closed"]
-    week = next(reversed(asked or closed or weeks), None)
+    week, weeks = choose_week(season, request.GET.get("week"))
     ballots = Ballot.objects.filter(week=week)
     counts = ballots.aggregate(
         all=Count("pk"), **{k: Count("pk", filter=q) for k, q in FILTERS.items()}

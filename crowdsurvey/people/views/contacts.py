@@ -52,6 +52,7 @@ def erase(request: StaffRequest, season: Season, pk: int) -> HttpResponse:
 def clear_nickname(request: StaffRequest, season: Season, pk: int) -> HttpResponse:
     if season.participants.filter(pk=pk).update(nickname=""):
         audit.log(season, request.user.email, "Removed a nickname from the standings.")
+        messages.success(request, "Removed the nickname.")
     return redirect("contacts", season.slug)
 
 

@@ -6,6 +6,7 @@ from django.views.decorators.http import require_POST
 
 from crowdsurvey.forecasts.models import Plan
 from crowdsurvey.people.forms import CrowdForm
+from crowdsurvey.people.weeks import choose_week
 from crowdsurvey.seasons.access import StaffRequest, for_members
 from crowdsurvey.seasons.models import Season
 from crowdsurvey.survey import crowds
@@ -22,10 +23,13 @@ def crowd_list(request: StaffRequest, season: Season) -> HttpResponse:
         else:
             messages.success(request, f"Added {form.instance}. Its forecasts follow in seconds.")
             return redirect("crowds", season.slug)
-    sizes, ballots = crowds.sizes(season)
+    week, weeks = choose_week(season, request.GET.get("week"))
+    sizes, ballots = crowds.sizes(season, week)
     context = {
         "season": season,
         "form": form,
+        "week": week,
+        "weeks": weeks,
         "sizes": sizes,
         "ballots": ballots,
         "standard": crowds.STANDARD,
@@ -43,4 +47,6 @@ def delete(request: StaffRequest, season: Season, pk: int) -> HttpResponse:
         crowds.delete_crowd(season, crowd, request.user.email)
     except ValidationError as error:
         messages.error(request, error.message)
+    else:
+        messages.success(request, f"Deleted {crowd}.")
     return redirect("crowds", season.slug)
