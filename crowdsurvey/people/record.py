@@ -22,6 +22,8 @@ class Line:
     """None while the game is not scored."""
     guess: float | None
     """The percentage of others whom they expected to pick the same."""
+    others: int
+    """How many others answered; 0 until the game has closed."""
     # The rest is None until the game has closed.
     agreed: float | None
     crowd: Verdict | None
@@ -84,14 +86,15 @@ def record(timetable: Timetable, participant: Participant) -> Record:
         side, outcome = season.outcomes.index(answer.pick), scored_outcome(season, fixture)  # type: ignore[arg-type]
         own = 0 if ballots[answer.ballot_id].exclusion else 1
         counts = picks.get(fixture.pk, [])
-        others = sum(counts) - own
+        others = max(0, sum(counts) - own)
         lines.append(
             Line(
                 fixture,
                 fixture.side(answer.pick),
                 right=None if outcome is None else side == outcome,
                 guess=_expected_agreement(season, answer),
-                agreed=100 * (counts[side] - own) / others if others > 0 else None,
+                others=others,
+                agreed=100 * (counts[side] - own) / others if others else None,
                 crowd=said.get((fixture.pk, "majority")),
                 experts=said.get((fixture.pk, "media_majority")),
             )

@@ -27,9 +27,10 @@ def _signer() -> signing.Signer:
     return signing.Signer(salt="unsubscribe", sep=".")
 
 
-def unsubscriber(season: Season, token: str) -> Contact | None:
+def unsubscriber(token: str) -> str | None:
+    """The pseudonym of a genuine link's owner, who may have been erased since."""
     try:
-        return season.contacts.filter(participant__pseudonym=_signer().unsign(token)).first()
+        return _signer().unsign(token)
     except signing.BadSignature:
         return None
 

@@ -4,8 +4,8 @@ export function connectSliders(form) {
   const shares = [...form.querySelectorAll(".share")].map((share) => ({
     slider: share.querySelector("[type=range]"),
     box: share.querySelector("[type=number]"),
-    chosen: share.querySelector("[type=number]").value !== "",
   }));
+  let chosen = shares.filter(({ box }) => box.value !== ""); // The latest comes first.
   const total = form.querySelector(".total");
 
   function show() {
@@ -18,17 +18,20 @@ export function connectSliders(form) {
     if (total) {
       const sum = shares.reduce((sum, { box }) => sum + Number(box.value), 0);
       total.querySelector("output").value = sum;
+      total.classList.toggle("over", sum > 100);
       shares.at(-1).box.setCustomValidity(sum === 100 ? "" : total.dataset.problem);
     }
   }
 
-  function choose(share) {
-    share.chosen = true;
-    // Two of three shares settle the third.
-    const left = shares.filter(({ chosen }) => !chosen);
-    if (left.length === 1) {
-      const used = shares.reduce((sum, { chosen, box }) => sum + (chosen ? Number(box.value) : 0), 0);
-      left[0].box.value = Math.max(0, 100 - used);
+  // Two of three shares settle the third. A finger cannot hit an exact sum, so a slider also stops
+  // at what is left, and takes from the share that was set longest ago. Typing alters no choice.
+  function choose(share, sliding) {
+    chosen = [share, ...chosen.filter((other) => other !== share)];
+    if (chosen.length === 2 || (chosen.length === 3 && sliding)) {
+      const left = Math.max(0, 100 - chosen[1].box.value);
+      if (sliding) share.box.value = Math.min(share.box.value, left);
+      const third = shares.find((other) => other !== share && other !== chosen[1]);
+      third.box.value = Math.max(0, left - share.box.value);
     }
     show();
   }
@@ -37,7 +40,7 @@ export function connectSliders(form) {
     const { slider, box } = share;
     const set = (value) => {
       box.value = value;
-      choose(share);
+      choose(share, true);
     };
     slider.addEventListener("input", () => set(slider.value));
     // A press where the hidden thumb rests, or on the track in iOS, fires no input event.
@@ -48,7 +51,8 @@ export function connectSliders(form) {
       const position = (event.clientX - left - thumb / 2) / (width - thumb);
       set(Math.round(100 * Math.min(1, Math.max(0, position))));
     });
-    box.addEventListener("input", () => choose(share));
+    box.addEventListener("input", () => choose(share, false));
   }
+  form.classList.add("sliding");
   show();
 }

@@ -28,7 +28,13 @@ class AboutForm(forms.Form):
 
 
 class SignInForm(forms.Form):
-    email = forms.EmailField(max_length=254)
+    email = forms.EmailField(
+        max_length=254,
+        error_messages=dict.fromkeys(
+            ["required", "invalid", "max_length"],
+            _("Give your whole e-mail address, such as name@example.org."),
+        ),
+    )
 
 
 class QuizForm(forms.Form):

@@ -39,19 +39,20 @@ def forget(response: HttpResponseBase, season: Season) -> None:
 
 
 def for_anybody(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    """Hand a view the pages of the season that its URL names. Nothing it shows is cached."""
+    """Hand a view the pages of the season that its URL names."""
 
     @wraps(view)
     def opened(request: HttpRequest, slug: str, **kwargs: Any) -> HttpResponse:
         # Saving an answer checks the timetable's revision, under the lock.
-        answering = request.POST.get("step") == "game"
+        step = request.POST.get("step")
         try:
-            timetable = recent_timetable(slug) if answering else current_timetable(slug)
+            timetable = recent_timetable(slug) if step == "game" else current_timetable(slug)
         except Season.DoesNotExist:
             raise Http404 from None
         with timezone.override(timetable.season.zone):
             response = view(Steps(request, timetable), **kwargs)
-        response["Cache-Control"] = "no-store"
+        # Without scripts, Back needs the browser's own copy of a step's reply, or shows an error.
+        response["Cache-Control"] = "private, no-cache" if step else "no-store"
         return response
 
     return opened

@@ -36,6 +36,11 @@ def link_owner(season: Season, token: str) -> str | None:
         return None
 
 
+def named_in(token: str) -> str:
+    """The pseudonym that a link claims to be for. It proves nothing."""
+    return token.partition(".")[0]
+
+
 def _mail_link(season: Season, contact: Contact, *, invited: bool) -> None:
     link = sign_in_link(season, contact.participant.pseudonym)
     context = {"season": season, "link": link, "invited": invited}

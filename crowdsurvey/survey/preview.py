@@ -18,7 +18,7 @@ def preview(request: StaffRequest, season: Season) -> HttpResponse:
     games = [game for game in timetable.games[week.pk] if game.status in PLAYED] if week else []
     if not week or not games:
         return redirect(season)
-    steps = Steps(request, timetable, preview=True)
+    steps = Steps(request, timetable, preview=True, owner="preview")
     step = request.POST.get("step")
     if step is None:
         return steps.consent(week, games)
@@ -29,5 +29,5 @@ def preview(request: StaffRequest, season: Season) -> HttpResponse:
     ids, sent = [game.pk for game in games], steps.number("fixture")
     answered = ids.index(sent) + 1 if sent in ids else 0
     if answered < len(games):
-        return steps.game(games[answered], answered, len(games), owner="preview")
+        return steps.game(games[answered], answered, len(games))
     return steps.done(week, answered, len(games))

@@ -4,9 +4,11 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from django.db.models import F, Q, QuerySet
+
 from crowdsurvey.seasons.models import Season, Week
 from crowdsurvey.survey.contacts import enrol
-from crowdsurvey.survey.models import Contact
+from crowdsurvey.survey.models import Ballot, Contact, Participant
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,18 @@ def arrive(season: Season, query: Mapping[str, str]) -> Contact | None:
         ids.get(n.lower(), "") for n in (site.person, site.study, site.session)
     )
     return enrol(season, outside_id=person, study_id=study, session_id=session) if person else None
+
+
+def ballots_of_study(participant: Participant) -> QuerySet[Ballot]:
+    """Those for the study that sent them last; all, if its link named no study."""
+    latest = "participant__contact__study_id"
+    return participant.ballots.filter(Q(study_id=F(latest)) | Q(**{latest: ""}))
+
+
+def ballots_of_submission(participant: Participant) -> QuerySet[Ballot]:
+    """Those known to be for the submission that sent them last."""
+    named = participant.ballots.exclude(session_id="")
+    return named.filter(session_id=F("participant__contact__session_id"))
 
 
 def completion(season: Season, week: Week) -> dict[str, str]:

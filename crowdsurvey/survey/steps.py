@@ -3,26 +3,20 @@
 import random
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
-from html import escape
 from typing import Any
 
 from django.forms import Form
 from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import render
-from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.translation import get_language, gettext
 
 from crowdsurvey.accounts import throttle
-from crowdsurvey.seasons.models import Fixture, Outcome, Season, Week
+from crowdsurvey.seasons.models import Fixture, Season, Week
 from crowdsurvey.seasons.timetable import Timetable
-from crowdsurvey.survey import recruitment
-from crowdsurvey.survey.models import Confidence, Knowledge, Participant, share_fields
-
-# No stored text holds a NUL, so these can stand in a shared page for what is one person's.
-_TOKEN, _OWNER = "\0token", "\0owner"
+from crowdsurvey.survey import game_page, recruitment
+from crowdsurvey.survey.models import Knowledge, Participant
 
 
 @dataclass
@@ -30,6 +24,8 @@ class Steps:
     request: HttpRequest
     timetable: Timetable
     preview: bool = False
+    owner: str = ""
+    """Whose answers the browser keeps while they are unsent."""
     notice: str = ""
     status: int = 200
 
@@ -57,7 +53,7 @@ class Steps:
         self.refuse(" ".join(messages), 400)
 
     def page(self, name: str, **context: Any) -> HttpResponse:
-        context |= self._surroundings()
+        context |= self._surroundings() | {"owner": self.owner}
         return render(self.request, f"survey/{name}.html", context, status=self.status)
 
     def _surroundings(self) -> dict[str, Any]:
@@ -68,18 +64,21 @@ class Steps:
             "warning": self.status != 200,
         }
 
+    def _outline(self, week: Week, games: list[Fixture]) -> dict[str, Any]:
+        return {
+            "week": week,
+            "games": len(games),
+            "minutes": 1 + len(games) // 8,
+            "closes_at": min((game.closes_at for game in games if game.closes_at), default=None),
+        }
+
     def consent(self, week: Week, games: list[Fixture]) -> HttpResponse:
-        closes_at = min((game.closes_at for game in games if game.closes_at), default=None)
-        minutes = 1 + len(games) // 8
-        return self.page(
-            "consent", week=week, games=len(games), closes_at=closes_at, minutes=minutes
-        )
+        return self.page("consent", **self._outline(week, games))
 
     def about(self, week: Week, games: list[Fixture], *, first_time: bool) -> HttpResponse:
         return self.page(
             "about",
-            week=week,
-            games=len(games),
+            **self._outline(week, games),
             first_time=first_time,
             ask_demographics=first_time and self.timetable.season.ask_demographics,
             ages=Participant.AGE_RANGES,
@@ -95,23 +94,16 @@ class Steps:
         return self.page("quiz", week=week, questions=questions)
 
     def game(
-        self,
-        fixture: Fixture,
-        answered: int,
-        total: int,
-        owner: str,
-        given: Mapping[str, Any] | None = None,
+        self, fixture: Fixture, answered: int, total: int, given: Mapping[str, Any] | None = None
     ) -> HttpResponse:
-        """`owner` names whose answer the browser keeps while it is unsent."""
         if given or self.notice or self.preview:
-            html = _draw_game(fixture, answered, total, given or {}, **self._surroundings())
+            html = game_page.draw(fixture, answered, total, given or {}, **self._surroundings())
         else:
             revision = self.timetable.season.revision
-            html = _blank_game(fixture, answered, total, revision, get_language())
+            html = game_page.blank(fixture, answered, total, revision, get_language())
         # A token that was just accepted needs no new mask: nobody else can cause this reply.
         token = self.request.POST.get("csrfmiddlewaretoken") or get_token(self.request)
-        html = html.replace(_TOKEN, escape(token), 1).replace(_OWNER, owner, 1)
-        return HttpResponse(html, status=self.status)
+        return HttpResponse(game_page.personalise(html, token, self.owner), status=self.status)
 
     def done(self, week: Week, answered: int, asked: int) -> HttpResponse:
         """Shown only once the last answer is committed, so nobody leaves before it is."""
@@ -124,8 +116,8 @@ class Steps:
             answered=answered,
             asked=asked,
             completion=recruitment.completion(season, week),
-            changeable=season.protocol == Season.Protocol.RELAXED
-            and bool(self.timetable.open_games(week, now)),
+            closed=week not in open_weeks and not self.preview,
+            changeable=season.protocol == Season.Protocol.RELAXED and week in open_weeks,
             open_week=later[0] if later and not (season.recruited or season.fresh_people) else None,
             next_week=self.timetable.next_opening(now),
         )
@@ -133,43 +125,3 @@ class Steps:
     def closed(self, reason: str = "", *, known: bool) -> HttpResponse:
         next_week = self.timetable.next_opening(timezone.now())
         return self.page("closed", reason=reason, known=known, next_week=next_week)
-
-
-@lru_cache(maxsize=1024)
-def _blank_game(fixture: Fixture, answered: int, total: int, revision: int, language: str) -> str:
-    """Drawing a game costs more than saving an answer, and it is the same for everybody."""
-    return _draw_game(fixture, answered, total, {})
-
-
-def _draw_game(
-    fixture: Fixture, answered: int, total: int, given: Mapping[str, Any], **surroundings: Any
-) -> str:
-    season = fixture.week.season
-    names = [fixture.side(outcome) for outcome in Outcome] if season.outcome_count == 3 else [""]
-    heading = gettext("Game %(number)d of %(total)d") % {"number": answered + 1, "total": total}
-    context = {
-        "season": season,
-        **surroundings,
-        "csrf_token": _TOKEN,
-        "keep": f"answer:{_OWNER}:{fixture.pk}",
-        "fixture": fixture,
-        "heading": gettext("Change your answer") if answered == total else heading,
-        "changing": answered == total,
-        "answered": answered,
-        "total": total,
-        "last": answered + 1 == total,
-        "picks": [
-            (outcome, fixture.side(outcome), str(outcome) == str(given.get("pick")))
-            for outcome in season.outcomes
-        ],
-        "levels": [
-            (level, label, str(level) == str(given.get("confidence")))
-            for level, label in Confidence.choices
-        ],
-        "shares": [
-            (field, name, given.get(field, ""))
-            for field, name in zip(share_fields(season), names, strict=True)
-        ],
-        "ticks": range(0, 101, 10),
-    }
-    return render_to_string("survey/game.html", context)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.utils import timezone
 from django.utils.functional import cached_property
@@ -10,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from crowdsurvey.seasons.models import Fixture, Season, Week
 from crowdsurvey.seasons.timetable import Timetable, recent_timetable
-from crowdsurvey.survey import admission
+from crowdsurvey.survey import admission, recruitment
 from crowdsurvey.survey.answers import FIELDS, Saving, save_answer
 from crowdsurvey.survey.ballots import (
     Progress,
@@ -22,7 +23,7 @@ from crowdsurvey.survey.ballots import (
     start_ballot,
 )
 from crowdsurvey.survey.forms import AboutForm, QuizForm, answer_form
-from crowdsurvey.survey.models import Answer, Participant
+from crowdsurvey.survey.models import Answer, Ballot, Participant
 from crowdsurvey.survey.steps import Steps
 
 
@@ -33,6 +34,9 @@ class Visit:
     pseudonym: str
     stranger: bool = False
     """The pseudonym was made just now, so there is nothing to look up."""
+
+    def __post_init__(self) -> None:
+        self.steps.owner = self.pseudonym
 
     @cached_property
     def participant(self) -> Participant | None:
@@ -108,11 +112,21 @@ class Visit:
 
     def _take_answer(self) -> HttpResponse:
         season = self.timetable.season
+        if self.steps.request.POST.get("owner", self.pseudonym) != self.pseudonym:
+            message = _(
+                "That answer was not saved: somebody else has signed in on this browser since."
+                " This is their form, so open your own link again."
+            )
+            self.steps.refuse(message, 403)
+            return self.resume()
         fixture = self.timetable.fixtures.get(self.steps.number("fixture"))
         progress = fixture and self._progress(fixture.week)
         if not fixture or not progress or progress.owes_quiz(season):
             self.steps.refuse(_("That answer was not saved: the game is not on your form."))
             return self.resume()
+        if fixture.pk in progress.answered and "resent" in self.steps.request.POST:
+            # A browser kept this from an earlier visit, so it must not undo a change made since.
+            return self._next(fixture.week, progress)
         form = answer_form(season, self.steps.request.POST)
         if not form.is_valid():
             self.steps.refuse_form(form)
@@ -122,30 +136,43 @@ class Visit:
         if saving is Saving.CLOSED:
             message = _(
                 "Sorry, %(game)s closed before your answer reached us, so it was not saved."
-                " Your earlier answers still count."
             )
-            self.steps.refuse(message % {"game": fixture})
+            rest = _("Your earlier answers still count.") if progress.answered else ""
+            self.steps.refuse(f"{message % {'game': fixture}} {rest}")
         elif saving is Saving.FIRST_STANDS:
             message = _("%(game)s can no longer be changed, so your earlier answer stands.")
             self.steps.refuse(message % {"game": fixture})
         return self._next(fixture.week, progress)
 
     def _intake(self, week: Week) -> HttpResponse:
+        season = self.timetable.season
         games = self.timetable.open_games(week, timezone.now())
-        if reason := admission.refusal(self.timetable.season, week, self.participant):
+        reason = admission.refusal(season, week, self.participant)
+        if season.recruited and self.participant:
+            # A new week must not hide the way back from somebody who is still to be paid.
+            theirs = recruitment.ballots_of_submission(self.participant)
+            if page := self._look_back(theirs if reason else theirs.filter(finished_at=None)):
+                return page
+        if reason:
             return self.steps.closed(reason, known=bool(self.participant))
         if not self.participant or not self.participant.consented_at:
             return self.steps.consent(week, games)
         return self.steps.about(week, games, first_time=not self.participant.ballots.exists())
 
     def _nothing_open(self) -> HttpResponse:
-        """Somebody recruited who was cut off by the closing still gets their way back."""
-        if self.participant and self.timetable.season.recruited:
-            latest = self.participant.ballots.order_by("pk").last()
-            week = latest and self.timetable.weeks.get(latest.week_id)
-            if week and (progress := self._progress(week)):
-                return self._next(week, progress)
-        return self.steps.closed(known=bool(self.participant))
+        if not self.participant:
+            return self.steps.closed(known=False)
+        theirs = self.participant.ballots.all()
+        if self.timetable.season.recruited:
+            theirs = recruitment.ballots_of_study(self.participant)
+        return self._look_back(theirs) or self.steps.closed(known=True)
+
+    def _look_back(self, ballots: QuerySet[Ballot]) -> HttpResponse | None:
+        """What became of the latest of these, with any way back to the recruitment site."""
+        latest = ballots.order_by("pk").last()
+        week = self.timetable.weeks.get(latest.week_id) if latest else None
+        progress = self._progress(week) if week else None
+        return self._next(week, progress) if week and progress else None
 
     def _next(self, week: Week, progress: Progress) -> HttpResponse:
         remaining = progress.remaining(self.timetable, timezone.now())
@@ -160,9 +187,9 @@ class Visit:
     ) -> HttpResponse:
         answered = len(progress.answered)
         if fixture.pk in progress.answered:
-            return self.steps.game(fixture, answered, answered, self.pseudonym, given)
+            return self.steps.game(fixture, answered, answered, given)
         left = left or max(1, len(progress.remaining(self.timetable, timezone.now())))
-        return self.steps.game(fixture, answered, answered + left, self.pseudonym, given)
+        return self.steps.game(fixture, answered, answered + left, given)
 
     def _progress(self, week: Week) -> Progress | None:
         return None if self.stranger else find_progress(self.timetable, self.pseudonym, week)

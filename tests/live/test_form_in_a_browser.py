@@ -17,6 +17,7 @@ def site(tmp_path_factory):
     with Installation(folder / "home") as installation:
         installation.run("import_fixtures", "nfl", "games.csv")
         installation.run("import_fixtures", "football", "games.csv", "--league=football")
+        installation.run("import_fixtures", "called-off", "games.csv")
         installation.serve("serve", "--only=web")
         yield installation
 
@@ -80,11 +81,14 @@ def test_a_game_can_be_answered_by_keyboard_alone(browser, site):
 def test_the_form_works_without_javascript(browser, site):
     page = first_game(browser, site, java_script_enabled=False)
     expect(page.get_by_role("slider")).to_be_hidden()
+    expect(page.get_by_text("Tap the line")).to_be_hidden()
     pick(page)
     page.get_by_role("spinbutton").fill("37")
     go_on(page)
     at_game(page, 2)
     assert last_answer(site) == (37,)
+    page.go_back()
+    at_game(page, 1)
 
 
 @pytest.mark.parametrize("recovery", ["waiting", "reloading"])
@@ -95,6 +99,7 @@ def test_a_failed_save_is_shown_and_sent_again(browser, site, recovery):
     page.route("**/s/nfl/", lambda route: route.fulfill(status=502, body="Bad gateway"))
     go_on(page)
     expect(page.get_by_role("alert")).to_contain_text("Not saved yet")
+    expect(page.get_by_label("Home")).to_be_disabled()
     if recovery == "reloading":
         page.goto("about:blank")
     page.unroute("**/s/nfl/")
@@ -102,6 +107,69 @@ def test_a_failed_save_is_shown_and_sent_again(browser, site, recovery):
         page.goto(f"{site.url}/s/nfl/")
     at_game(page, 2)
     assert last_answer(site) == (len(recovery),)
+
+
+def test_a_half_made_answer_outlives_a_reload_and_is_not_sent(browser, site):
+    page = first_game(browser, site)
+    pick(page)
+    page.reload()
+    expect(page.get_by_label("Away")).to_be_checked()
+    expect(page.get_by_label("Away")).to_be_enabled()
+    expect(page.get_by_role("spinbutton")).to_have_value("")
+
+
+def test_somebody_whose_unsent_answer_came_too_late_is_told_once(browser, site):
+    page = first_game(browser, site, "called-off")
+    pick(page)
+    page.get_by_role("spinbutton").fill("1")
+    page.route("**/s/*/", lambda route: route.abort())
+    go_on(page)
+    expect(page.get_by_role("alert")).to_contain_text("Not saved yet")
+    fixture = page.locator("[name=fixture]").input_value()
+    page.goto("about:blank")
+    page.unroute("**/s/*/")
+    with sqlite3.connect(site.home / "crowdsurvey.sqlite3") as database:
+        database.execute("UPDATE seasons_fixture SET status = 'void' WHERE id = ?", [fixture])
+        database.execute("UPDATE seasons_season SET revision = 1 WHERE slug = 'called-off'")
+    page.goto(f"{site.url}/s/called-off/")
+    expect(page.get_by_role("alert")).to_contain_text("so it was not saved")
+    assert page.evaluate("localStorage.length") == 0
+
+
+def test_three_sliders_always_add_up(browser, site):
+    page = first_game(browser, site, "football")
+    for slider, value, shares in [(0, 60, None), (1, 55, [60, 40, 0]), (2, 25, [35, 40, 25])]:
+        page.get_by_role("slider").nth(slider).fill(str(value))
+        if shares:
+            assert [
+                int(box.input_value()) for box in page.get_by_role("spinbutton").all()
+            ] == shares
+
+
+BROKEN_WORDS = """() => {
+  const texts = document.createTreeWalker(document.querySelector("form"), NodeFilter.SHOW_TEXT);
+  const broken = [], range = new Range();
+  while (texts.nextNode()) {
+    for (const word of texts.currentNode.data.matchAll(/\\w+/g)) {
+      range.setStart(texts.currentNode, word.index);
+      range.setEnd(texts.currentNode, word.index + word[0].length);
+      if (range.getClientRects().length > 1) broken.push(word[0]);
+    }
+  }
+  return broken;
+}"""
+
+
+@pytest.mark.parametrize("season", ["nfl", "football"])
+def test_words_stay_whole_on_a_small_phone_even_at_twice_the_size(browser, site, season):
+    def look(page):
+        for width, size in [(360, 100), (320, 100), (320, 200)]:
+            page.set_viewport_size({"width": width, "height": 600})
+            page.evaluate(f"document.documentElement.style.fontSize = '{size}%'")
+            assert page.evaluate("document.documentElement.scrollWidth") <= width
+            assert page.evaluate(BROKEN_WORDS) == []
+
+    first_game(browser, site, season, look)
 
 
 def test_two_shares_settle_the_third(browser, site):
@@ -116,7 +184,7 @@ def test_two_shares_settle_the_third(browser, site):
 
 def test_times_are_in_the_readers_zone(browser, site):
     page = first_game(browser, site, timezone_id="Asia/Tokyo", locale="en-GB")
-    expect(page.locator("time")).to_have_text(re.compile(r"Mon.* 4 Nov.*3:00 GMT\+9"))
+    expect(page.locator("legend time")).to_have_text(re.compile(r"Mon.* 4 Nov.*3:00 GMT\+9"))
 
 
 @pytest.mark.parametrize(("season", "scheme"), [("nfl", "light"), ("football", "dark")])

@@ -41,7 +41,7 @@ def test_my_page_shows_the_crowd_only_after_closing(people, play):
     whole = page.context["whole"]
     assert (whole.right, len(whole.scored), whole.crowd) == (1, 1, [0])
     # One of the four others agreed.
-    assert "You guessed 70%; it was 25%" in page.text
+    assert "You guessed 70%; it was 25% of 4 others" in page.text
     assert "off by 45 percentage points" in page.text
     assert "Postponed" in page.text
 

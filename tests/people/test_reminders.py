@@ -100,3 +100,12 @@ def test_the_calendar_follows_a_moved_deadline(db, client):
     with changing(season):
         season.weeks.filter(name="2").update(chosen_closing=earlier)
     assert deadlines() == before | {list(before)[1]: earlier}
+
+
+def test_unsubscribing_after_erasure_says_that_no_more_mail_comes(season, smtp, time_machine):
+    time_machine.move_to(season.weeks.last().opens_at)
+    sweep()
+    person = Person(season).follow(smtp.link(KEEN))
+    person.client.post("/s/cup/me/erase/", person.token)
+    page = person.follow(smtp.to(KEEN)[0]["List-Unsubscribe"].strip(" <>")).page
+    assert "we no longer have your address" in page.text

@@ -12,13 +12,15 @@ from crowdsurvey.survey.steps import Steps
 @csrf_exempt
 @for_anybody
 def unsubscribe(steps: Steps, token: str) -> HttpResponse:
-    contact = reminders.unsubscriber(steps.timetable.season, token)
-    if contact is None:
+    pseudonym = reminders.unsubscriber(token)
+    if pseudonym is None:
         raise Http404
+    contact = steps.timetable.season.contacts.filter(participant__pseudonym=pseudonym).first()
     # A GET only asks, because mail scanners follow links.
-    if steps.request.method == "POST":
+    confirmed = steps.request.method == "POST"
+    if contact and confirmed:
         reminders.set_reminders(contact, False)
-    return steps.page("unsubscribe", done=steps.request.method == "POST")
+    return steps.page("unsubscribe", done=confirmed, erased=contact is None)
 
 
 @for_anybody
