@@ -1,12 +1,13 @@
 """The shape that every figure has, from which its page, its files and its report section follow."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django import forms
 
 from crowdsurvey.analysis.selection import Selection
 from crowdsurvey.forecasts.charts.canvas import Draw
+from crowdsurvey.forecasts.wording import listed
 
 
 class NothingToShow(Exception):
@@ -67,7 +68,16 @@ class Figure:
     in_paper: str = ""
     """Its counterpart in Lee, Danileiko and Vi (2018), such as "Figure 6"."""
 
+    @property
+    def full_caption(self) -> str:
+        paper = f" Compare {self.in_paper} of Lee, Danileiko and Vi (2018)."
+        return self.caption + (paper if self.in_paper else "")
+
     def content(self, selection: Selection) -> Content:
         if not selection.games:
             raise NothingToShow("No game in these weeks has a result yet.")
-        return self.build(selection)
+        content = self.build(selection)
+        if "methods" not in selection.options or not (absent := selection.left_out):
+            return content
+        note = f"Left out, with no forecast for this crowd and these weeks: {listed(absent)}."
+        return replace(content, sentences=[*content.sentences, note])

@@ -1,7 +1,6 @@
 """Reading a selection, and a figure's own fields, from a query."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 from django import forms
@@ -9,10 +8,9 @@ from django.core.exceptions import ValidationError
 
 from crowdsurvey.analysis.figure import Figure
 from crowdsurvey.analysis.selection import Selection
-from crowdsurvey.forecasts.leaderboard import covered_weeks
-from crowdsurvey.forecasts.models import Breakdown, Plan
+from crowdsurvey.forecasts.leaderboard import covered_weeks, played_weeks
+from crowdsurvey.forecasts.plans import usual_crowd
 from crowdsurvey.seasons.models import Season
-from crowdsurvey.survey.crowds import EVERYONE, EXTREMELY
 
 
 class QueryForm(forms.Form):
@@ -47,24 +45,19 @@ class SelectionForm(QueryForm):
 
     def __init__(self, season: Season, query: Mapping[str, Any]) -> None:
         self.season = season
-        self.weeks = covered_weeks(season)
+        self.covered = covered_weeks(season)
+        offered = {*self.covered, *played_weeks(season)}
+        self.weeks = [week for week in season.weeks.all() if week in offered]
         self.crowds = {crowd.slug: crowd for crowd in season.crowds.all()}
         crowds = {slug: crowd.name for slug, crowd in self.crowds.items()}
         weeks = {week.name: str(week) for week in self.weeks}
-        names = list(weeks) or [""]
+        names = [week.name for week in self.covered] or [""]
         fields = {
-            "crowd": _choice("Crowd", "crowd", crowds, self._usual_crowd()),
-            "first": _choice("From", "surveyed week", weeks, names[0]),
-            "last": _choice("To", "surveyed week", weeks, names[-1]),
+            "crowd": _choice("Crowd", "crowd", crowds, usual_crowd(season, self.covered)),
+            "first": _choice("From", "surveyed or played week", weeks, names[0]),
+            "last": _choice("To", "surveyed or played week", weeks, names[-1]),
         }
         super().__init__(fields, query)
-
-    def _usual_crowd(self) -> str:
-        planned = Plan.objects.filter(season=self.season).values_list("crowd__slug", flat=True)
-        for slug in [*planned, EXTREMELY]:
-            if Breakdown.objects.filter(crowd=self.crowds[slug]).exists():
-                return slug
-        return EVERYONE
 
     def clean(self) -> None:
         names = [week.name for week in self.weeks]
@@ -74,6 +67,9 @@ class SelectionForm(QueryForm):
         if first > last:
             raise ValidationError(f"{self.weeks[first]} comes after {self.weeks[last]}. Swap them.")
         self.weeks = self.weeks[first : last + 1]
+        if {self.weeks[0], self.weeks[-1]} <= set(self.covered):
+            # As on the leaderboard, a week that nobody answered is skipped for the benchmarks too.
+            self.weeks = [week for week in self.weeks if week in self.covered]
 
     def selection(self) -> Selection:
         if not self.is_valid():
@@ -87,9 +83,6 @@ class OptionsForm(QueryForm):
         super().__init__(figure.fields(selection), query)
 
     def selection(self) -> Selection:
-        """The selection with these options. It shares the games and forecasts already loaded."""
         if not self.is_valid():
             raise ValidationError(self.refusal)
-        chosen = replace(self.base, options=self.cleaned_data)
-        vars(chosen).update(vars(self.base) | vars(chosen))
-        return chosen
+        return self.base.with_options(self.cleaned_data)

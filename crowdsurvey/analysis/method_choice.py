@@ -7,10 +7,10 @@ from django.core.validators import MaxLengthValidator
 
 from crowdsurvey.analysis.figure import NothingToShow
 from crowdsurvey.analysis.selection import Record, Selection, in_order
-from crowdsurvey.analysis.wording import counted, listed
 from crowdsurvey.forecasts.methods import METHODS
 from crowdsurvey.forecasts.models import Forecaster
 from crowdsurvey.forecasts.names import name_of
+from crowdsurvey.forecasts.wording import counted
 
 
 def method_fields(
@@ -33,14 +33,6 @@ def method_fields(
         error_messages={"invalid_choice": "The season has no forecasts by “%(value)s”."},
     )
     return {"methods": field} if forecasters else {}
-
-
-def left_out(selection: Selection) -> list[str]:
-    """A sentence that names the ticked methods with nothing to show, if there are any."""
-    absent = set(selection.options.get("methods", [])) - selection.methods.keys()
-    forecasters = in_order(selection.season.forecasters.filter(method__in=absent))
-    names = listed(list(dict.fromkeys(map(name_of, forecasters))))
-    return [f"Left out, with no forecast for this crowd and these weeks: {names}."] if names else []
 
 
 def chosen_methods(selection: Selection, least: int = 1) -> list[Record]:

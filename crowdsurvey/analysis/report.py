@@ -15,10 +15,10 @@ from crowdsurvey.analysis.figures import FIGURES
 from crowdsurvey.analysis.forms import OptionsForm
 from crowdsurvey.analysis.participation import exclusions, turnout
 from crowdsurvey.analysis.selection import Selection
-from crowdsurvey.analysis.wording import counted, games_right
 from crowdsurvey.forecasts.charts.canvas import Draw, Look, to_file
 from crowdsurvey.forecasts.leaderboard import leaderboard, ranked
 from crowdsurvey.forecasts.methods import METHODS
+from crowdsurvey.forecasts.wording import counted, games_right
 from crowdsurvey.provenance import chain
 from crowdsurvey.provenance.account import account
 from crowdsurvey.survey.crowds import EVERYONE

@@ -1,7 +1,7 @@
 """What an analysis is about: one season, one crowd and a range of weeks."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
@@ -62,6 +62,19 @@ class Selection:
     weeks: list[Week]
     options: Mapping[str, Any] = field(default_factory=dict)
     """The cleaned values of a figure's own fields."""
+
+    def with_options(self, options: Mapping[str, Any]) -> "Selection":
+        """A copy that shares the games and forecasts already loaded."""
+        copy = replace(self)
+        vars(copy).update(vars(self), options=options)
+        return copy
+
+    @property
+    def left_out(self) -> list[str]:
+        """The names of the ticked methods that have nothing to show."""
+        absent = set(self.options.get("methods", [])) - self.methods.keys()
+        forecasters = in_order(self.season.forecasters.filter(method__in=absent))
+        return list(dict.fromkeys(map(name_of, forecasters)))
 
     @property
     def span(self) -> str:

@@ -11,6 +11,7 @@ from aggregation.uncertainty import SIGNIFICANCE
 from crowdsurvey.forecasts.leaderboard import Standing
 from crowdsurvey.forecasts.models import Forecaster
 from crowdsurvey.forecasts.names import name_of
+from crowdsurvey.forecasts.wording import counted
 
 OFTEN = 0.2
 
@@ -52,6 +53,16 @@ class Gap:
     def accuracy(self) -> aggregation.Difference:
         return aggregation.compare_accuracy(*(scores.credit for scores in self.shared))
 
+    @cached_property
+    def differences(self) -> dict[str, aggregation.Difference]:
+        """By the name of the score."""
+        one, other = self.shared
+        return {
+            "accuracy": self.accuracy,
+            "brier": aggregation.compare_losses(one.squared_error, other.squared_error),
+            "log_score": aggregation.compare_losses(one.log_loss, other.log_loss),
+        }
+
     @property
     def p_value(self) -> float | None:
         """With Bonferroni's allowance for the number of pairs."""
@@ -75,18 +86,15 @@ class Gap:
         (one, other), lead = self.names, self.accuracy.total
         if not self.accuracy.games:
             return f"{one} and {other} have no scored game in common."
-        over = f"over {_games(self.accuracy.games, 'shared ')}"
+        over = f"over {counted(self.accuracy.games, 'shared game')}"
         if not lead:
             return f"{one} is level with {other} {over}."
         side = "ahead of" if lead > 0 else "behind"
-        return f"{one} is {_games(abs(lead))} {side} {other} {over}; {how_often(self.p_value)}."
+        by = counted(round(abs(lead), 2), "game")
+        return f"{one} is {by} {side} {other} {over}; {how_often(self.p_value)}."
 
 
 def leads(standings: list[Standing]) -> list[Gap]:
     """The leader against each other ranked forecaster. Any of them could have come first."""
     rivals = [standing for standing in standings if standing.rank]
     return [Gap(rivals[0], rival, comb(len(rivals), 2)) for rival in rivals[1:]]
-
-
-def _games(number: float, kind: str = "") -> str:
-    return f"{round(number, 2):,g} {kind}game{'' if number == 1 else 's'}"

@@ -95,6 +95,10 @@ def covered_weeks(season: Season) -> list[Week]:
     return list(season.weeks.filter(answered) or season.weeks.all())
 
 
+def played_weeks(season: Season) -> list[Week]:
+    return list(season.weeks.filter(fixtures__status=Fixture.Status.FINAL).distinct())
+
+
 def leaderboard(
     season: Season,
     week: Week | None = None,

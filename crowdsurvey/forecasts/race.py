@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from crowdsurvey.forecasts.leaderboard import Leaderboard, Standing
-from crowdsurvey.survey.crowds import EVERYONE, EXTREMELY
 
 RUNNERS = [
     "surprisingly_popular",
@@ -24,14 +23,12 @@ class Runner:
     """After each of the leaderboard's weeks; None until its first scored game."""
 
 
-def race(board: Leaderboard) -> list[Runner]:
-    """The benchmarks, and the crowd methods on the paper's crowd, or on everyone if it is empty."""
-    by_crowd = [(s, s.forecaster.crowd and s.forecaster.crowd.slug) for s in board.standings]
-    crowd = EXTREMELY if any(slug == EXTREMELY for _, slug in by_crowd) else EVERYONE
+def race(board: Leaderboard, crowd: str) -> list[Runner]:
+    """The benchmarks, and the crowd methods on this crowd."""
     return [
         Runner(standing, [_accuracy_after(standing, week.position) for week in board.weeks])
-        for standing, slug in by_crowd
-        if standing.forecaster.method in RUNNERS and slug in (crowd, None)
+        for standing in board.standings
+        if standing.forecaster.method in RUNNERS and standing.key[1] in (crowd, None)
     ]
 
 

@@ -3,17 +3,8 @@
 from crowdsurvey.forecasts.leaderboard import Leaderboard, Standing, ranked
 from crowdsurvey.forecasts.methods import METHODS
 from crowdsurvey.forecasts.models import Forecaster
-from crowdsurvey.survey.crowds import EVERYONE, EXTREMELY
 
 PAPER_PAIR = ("surprisingly_popular", "majority")
-
-
-def default_crowd(board: Leaderboard) -> str:
-    """The plan's crowd, else the paper's, else everyone: the first to answer a scored game."""
-    planned = [board.registered.plan.crowd.slug] if board.registered else []
-    # The vote of methods is filed under a crowd even when only the benchmarks voted.
-    answered = (slug for slug in [*planned, EXTREMELY] if board.find("majority", slug))
-    return next(answered, EVERYONE)
 
 
 def main_pair(board: Leaderboard, crowd: str) -> list[Standing]:

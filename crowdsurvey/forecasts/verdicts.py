@@ -8,10 +8,13 @@ import numpy as np
 import aggregation
 from crowdsurvey.forecasts.inputs import probability_fields
 from crowdsurvey.forecasts.leaderboard import scored_outcome
-from crowdsurvey.forecasts.methods import METHODS
+from crowdsurvey.forecasts.methods import METHODS, POST_METHODS
 from crowdsurvey.forecasts.models import Forecast
 from crowdsurvey.forecasts.names import name_of, source_of
+from crowdsurvey.forecasts.wording import counted
 from crowdsurvey.seasons.models import Fixture, Season
+
+_OF_METHODS = ["vote_of_methods", "blend", "blend_with_market"]
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,16 @@ class Verdict:
     confidence: float
     credit: float | None
     """None while the game is not scored."""
+
+    @property
+    def basis(self) -> str:
+        """Its source, and how many voices it was made from."""
+        method, size = self.forecast.forecaster.method, self.forecast.size
+        if method in POST_METHODS:
+            return counted(size, "vote")
+        voices = counted(size, "method" if method in _OF_METHODS else "pick")
+        alone = size == 1 and not self.forecast.forecaster.crowd_id
+        return self.source if alone else ", ".join(filter(None, [self.source, voices]))
 
 
 def judge(season: Season, forecasts: Sequence[Forecast]) -> list[Verdict]:

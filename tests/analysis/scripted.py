@@ -19,7 +19,7 @@ SCORES = {HOME: (1, 0), DRAW: (1, 1), AWAY: (0, 1)}
 
 def command(name, *options, season="cup", form="json"):
     out = io.StringIO()
-    call_command(name, season, f"--format={form}", *options, stdout=out, stderr=io.StringIO())
+    call_command(name, season, *options, f"--format={form}", stdout=out, stderr=io.StringIO())
     if form != "json":
         return out.getvalue()
     return {(row["method"], row["crowd"]): row for row in json.loads(out.getvalue())}

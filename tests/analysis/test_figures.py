@@ -10,7 +10,9 @@ from django.test.utils import CaptureQueriesContext
 from crowdsurvey.analysis.figures import FIGURES
 from crowdsurvey.forecasts.refresh import refresh
 from crowdsurvey.people.exclusions import set_exclusion
+from crowdsurvey.seasons.schedule import changing
 from crowdsurvey.survey.models import Ballot
+from tests.analysis.scripted import play
 from tests.analysis.studies import small_study, tables
 from tests.builders import AWAY, HOME, enter_result, make_season, member
 
@@ -77,6 +79,7 @@ def test_overlap_and_every_game_tell_a_tie_from_a_right_pick(study, admin):
     query = {"crowd": "all", "methods": ["confidence_weighted", "majority"]}
     (pair,) = tables(admin, "overlap", **query)["Games by who got them right"]
     assert pair == ["Confidence-weighted", "Majority", "2", "2", "0", "0", "4"]
+    assert "Ties count as wrong here: 2 for Majority." in admin.get(f"{BASE}overlap/", query).text
     games = tables(admin, "every-game", **query)["Every game"]
     assert [row[3:] for row in games] == [["✓", "✓"], ["✓", "Tie"]] * 2
 
@@ -91,9 +94,10 @@ def test_disagreements_lead_to_their_games(study, admin):
     assert f"/games/{game.pk}/?crowd=extremely" in admin.get(f"{BASE}disagreements/").text
 
 
-def test_a_ticked_method_without_forecasts_is_named(study, admin):
+@pytest.mark.parametrize("figure", ["every-game", "calibration"])
+def test_a_ticked_method_without_forecasts_is_named(figure, study, admin):
     query = {"crowd": "all", "methods": ["majority", "vote_of_methods"]}
-    assert "these weeks: Vote of methods." in admin.get(f"{BASE}every-game/", query).text
+    assert "these weeks: Vote of methods." in admin.get(f"{BASE}{figure}/", query).text
 
 
 @pytest.mark.parametrize("figure", FROM_THE_PAPER)
@@ -105,7 +109,7 @@ def test_a_researcher_downloads_a_figure_marked_as_simulated(figure, db):
     svg, pdf = map(researcher.get, downloads(page))
     assert "Simulated data" in svg.text
     assert "<text" not in svg.text
-    assert pdf["Content-Disposition"] == f'attachment; filename="cup-{figure}-crowd-all-last-1.pdf"'
+    assert pdf["Content-Disposition"] == f'attachment; filename="cup-{figure}-all-week-1.pdf"'
     assert b"/FontFile2" in pdf.content
     assert b"/Type3" not in pdf.content
 
@@ -121,6 +125,46 @@ def test_the_game_and_race_charts_download_too(study, admin):
     assert [admin.get(url).content[:4] for url in urls] == [b"<?xm", b"%PDF"] * 4
     assert "Surprisingly popular: Team A ✓" in admin.get(urls[4]).text
     assert admin.get("/seasons/cup/leaderboard/race.svg?download=png").status_code == 404
+
+
+def test_the_race_follows_the_chosen_crowd(study, admin):
+    for crowd, majority in [("extremely", "50.0%"), ("all", "75.0%")]:
+        page = admin.get("/seasons/cup/leaderboard/", {"crowd": crowd})
+        chart = admin.get(downloads(page)[0])
+        assert f"<!-- Majority  {majority} -->" in chart.text
+        assert f"cup-race-{crowd}.svg" in chart["Content-Disposition"]
+
+
+def test_the_planner_says_how_many_to_recruit_for_a_chosen_crowd(study, admin):
+    page = admin.get(f"{BASE}planner/").text
+    assert "a study with 3 people a week" in page
+    assert "gave 6 of 8 ballots. At that rate, recruit about 4 a week." in page
+    assert "recruit" not in admin.get(f"{BASE}planner/", {"crowd": "all"}).text
+
+
+def test_a_week_that_nobody_answered_is_left_out_but_can_be_analysed(study, admin):
+    with changing(study):
+        Ballot.objects.filter(week__name="2").delete()
+        study.weeks.update(needs_aggregating=True)
+    refresh(study)
+    season = admin.get("/seasons/cup/leaderboard/").text
+    assert "2 scored games in 1 week, without the 1 that nobody answered." in season
+    week = re.search(r'href="([^"]+)">2</a>', season)[1]
+    (link,) = re.findall(r'href="([^"]+/evaluation/[^"]+)"', admin.get(week).text)
+    assert admin.get(html.unescape(link)).context["selection"].span == "Week 2"
+    for figure in FIGURES:
+        assert admin.get(f"{BASE}{figure.slug}/", {"first": 2, "last": 2}).status_code == 200
+
+
+def test_one_game_without_a_forecast_does_not_hide_the_lowest_error(admin, time_machine):
+    season = play(time_machine)
+    source = season.forecasters.create(kind="imported", method="Oracle")
+    for game in season.fixtures.all()[1:]:
+        source.forecasts.create(fixture=game, p_home=game.home_score, p_away=game.away_score)
+    assert re.search(
+        r"On the 7 games shared by the \d+ forecasters, Oracle has the lowest RMSE.*: 0.0000",
+        admin.get(f"{BASE}evaluation/").text,
+    )
 
 
 def test_bare_picks_are_enough_for_the_figure_on_knowledge(admin):
@@ -146,7 +190,7 @@ def test_a_season_without_results_says_what_it_waits_for(weeks, admin):
     ("query", "message"),
     [
         ("crowd=pundits", "There is no crowd “pundits”. Choose from: extremely, all."),
-        ("last=3", "There is no surveyed week “3”. Choose from: 1, 2."),
+        ("last=3", "There is no surveyed or played week “3”. Choose from: 1, 2."),
         ("first=2&last=1", "Week 2 comes after Week 1."),
         ("methods=dice", "The season has no forecasts by “dice”."),
     ],

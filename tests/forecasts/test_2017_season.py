@@ -3,8 +3,10 @@
 import io
 import json
 
+import numpy as np
 import pytest
 from django.core.management import call_command
+from scipy.stats import binom
 
 # Correct, ties, games and, where there is a reference, the Brier score.
 EXPECTED = {
@@ -48,6 +50,13 @@ def test_five_commands_give_the_reference_table_and_the_page_agrees(shared, admi
     for key, expected in EXPECTED.items():
         found = [rows[key][name] for name in ("correct", "ties", "games", "brier")]
         assert found[: len(expected)] == pytest.approx(expected, abs=0.00005), key
+
+    accuracy = json.loads(run("compare", "--format=json"))[0]
+    assert accuracy["difference"] == pytest.approx(-1 / 256)
+    # Ten games differ by a whole point and ten by a half, and a coin decides each one's side.
+    whole, half = np.meshgrid(*[np.arange(11)] * 2)
+    level = binom.pmf([whole, half], 10, 0.5).prod(axis=0)[2 * whole + half == 15].sum()
+    assert accuracy["p_value"] == pytest.approx(1 - level)
 
     page = admin.get("/seasons/nfl-2017/leaderboard/")
     shown = [standing.scores.correct for standing in page.context["board"].standings]

@@ -34,6 +34,8 @@ def test_the_short_board_ranks_one_crowd_and_the_rest_is_a_click_away(admin, tim
     short = shown(admin.get(URL))
     assert (short["Model", None], short["elo", None]) == ((1, 1), (2, 0))
     assert {crowd for _, crowd in short} == {"extremely", None}
+    rows = command("leaderboard", "--crowd=extremely")
+    assert {key: row["rank"] for key, row in rows.items()} == {k: v[0] for k, v in short.items()}
     everyone = shown(admin.get(URL, {"crowd": "all"}))
     assert ("majority", "all") in everyone
     assert ("blend", "all") not in everyone
@@ -59,6 +61,8 @@ def test_only_the_planned_result_over_the_whole_season_is_not_exploratory(admin,
     assert planned() == [("majority", "all")]
     assert planned("--week=1") == planned("--common=elo") == planned("--result=final") == []
     assert admin.get(URL).context["crowd"].slug == "all"
+    game = admin.get(f"/seasons/cup/games/{season.fixtures.first().pk}/")
+    assert game.context["shown"].crowd.slug == "all"
     assert admin.get(URL).text.count(BADGE) == 1
     assert admin.get(URL, {"crowd": "extremely"}).text.count(BADGE) == 1
     assert BADGE not in admin.get(f"{URL}{season.weeks.first().pk}/").text

@@ -41,12 +41,12 @@ from crowdsurvey.analysis.figures import (
 
 FIGURES: list[Figure] = [
     # In the order of the index and the report.
+    comparison.FIGURE,
     knowledge.FIGURE,
     among_experts.FIGURE,
     disagreements.FIGURE,
     overlap.FIGURE,
     calibration.FIGURE,
-    comparison.FIGURE,
     evaluation.FIGURE,
     crowd_size.FIGURE,
     planner.FIGURE,

@@ -8,10 +8,10 @@ import numpy as np
 from django import forms
 
 from crowdsurvey.analysis.figure import Content, Figure, Table
-from crowdsurvey.analysis.method_choice import chosen_methods, left_out, method_fields
+from crowdsurvey.analysis.method_choice import chosen_methods, method_fields
 from crowdsurvey.analysis.selection import Record, Selection
-from crowdsurvey.analysis.wording import counted, games_right
 from crowdsurvey.forecasts.charts.canvas import Axes, Canvas, Look, shortened
+from crowdsurvey.forecasts.wording import counted, games_right
 
 MOST_STACKS = 50
 
@@ -63,10 +63,10 @@ def build(selection: Selection) -> Content:
             f": better than {worse:,} of {counted(len(experts), 'media expert')}, level with"
             f" {level:,} and behind {better:,}"
         )
-        method_columns += ["Experts behind it", "Level", "Ahead of it"]
+        method_columns += ["Experts beaten", "Level with", "Beaten by"]
         for row, record in zip(rows, field.methods, strict=True):
             row += field.standing(record)
-    sentences = [f"{finding}.", *left_out(selection)]
+    sentences = [f"{finding}."]
     if missing := len(selection.experts) - len(experts):
         sentences.append(
             f"Left out for missing over a fifth of the games: {counted(missing, 'expert')}."
@@ -132,9 +132,9 @@ def _draw_experts(field: Field, axes: Axes, look: Look) -> None:
 FIGURE = Figure(
     "among-experts",
     title="Methods among the experts",
-    summary="How many games did each method call, and how many media experts did it beat?",
+    summary="How many games did each method get right, and how many media experts did it beat?",
     caption=(
-        "Any grey square is a media expert who picked at least four fifths of the games. Circles"
+        "Each grey square is a media expert who picked at least four fifths of the games. Circles"
         " are methods that draw on the crowd and diamonds are benchmarks, with their games right"
         " and games forecast at the side. A tie shares one game among the tied outcomes."
     ),

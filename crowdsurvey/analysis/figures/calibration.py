@@ -10,8 +10,8 @@ from crowdsurvey.analysis.calibration import Picks
 from crowdsurvey.analysis.figure import Content, Figure, NothingToShow, Table
 from crowdsurvey.analysis.method_choice import chosen_methods, method_fields
 from crowdsurvey.analysis.selection import PAPER_METHODS, Selection
-from crowdsurvey.analysis.wording import listed
 from crowdsurvey.forecasts.charts.canvas import Axes, Canvas, Look
+from crowdsurvey.forecasts.wording import listed
 
 FEW_GAMES = 50
 MOST_PANELS = 15

@@ -1,20 +1,22 @@
 from functools import partial
+from itertools import permutations
 
 from django import forms
 
-import aggregation
 from aggregation import Difference
 from aggregation.uncertainty import FEWEST_FOR_LOSSES
 from crowdsurvey.analysis.figure import Content, Figure, NothingToShow, Table
 from crowdsurvey.analysis.selection import Selection
-from crowdsurvey.analysis.wording import number
 from crowdsurvey.forecasts.charts.canvas import Canvas, Look
 from crowdsurvey.forecasts.gaps import Gap, how_often, label, reference
 from crowdsurvey.forecasts.leaderboard import leaderboard
 from crowdsurvey.forecasts.methods import METHODS
 from crowdsurvey.forecasts.names import name_of
 from crowdsurvey.forecasts.plans import registration
-from crowdsurvey.forecasts.shortlist import PAPER_PAIR, main_pair
+from crowdsurvey.forecasts.shortlist import PAPER_PAIR
+from crowdsurvey.forecasts.wording import games_right, listed, number
+
+MEASURES = {"accuracy": "Accuracy", "brier": "Brier score", "log_score": "Log score"}
 
 
 def fields(selection: Selection) -> dict[str, forms.Field]:
@@ -42,7 +44,7 @@ def fields(selection: Selection) -> dict[str, forms.Field]:
     }
 
 
-def build(selection: Selection) -> Content:
+def chosen_gap(selection: Selection) -> Gap:
     board = leaderboard(selection.season, weeks=selection.weeks)
     known = {reference(standing.forecaster): standing for standing in board.standings}
     one, other = (
@@ -56,17 +58,29 @@ def build(selection: Selection) -> Content:
     gap = Gap(one, other)
     if not gap.accuracy.games:
         raise NothingToShow(gap.sentence)
+    return gap
+
+
+def build(selection: Selection) -> Content:
+    gap = chosen_gap(selection)
     (a, b), names = gap.shared, gap.names
-    losses = {
-        "Brier score": aggregation.compare_losses(a.squared_error, b.squared_error),
-        "Log score": aggregation.compare_losses(a.log_loss, b.log_loss),
-    }
-    sentences = [gap.sentence, *(_loss(gap, *each) for each in losses.items())]
-    pair = {standing.key: standing for standing in main_pair(board, selection.crowd.slug)}
-    if {one.key, other.key} == set(pair) and (one.preregistered or other.preregistered):
+    measures = {MEASURES[key]: difference for key, difference in gap.differences.items()}
+    sentences = [_with_p(gap.sentence, gap.accuracy), _loss(gap, "brier"), _loss(gap, "log_score")]
+    if crowds := {gap.one.forecaster.crowd, gap.other.forecaster.crowd} - {None, selection.crowd}:
+        others = listed(sorted(f"“{crowd}”" for crowd in crowds))
+        sentences.append(f"This draws on {others}, whichever crowd is selected.")
+    if gap.one.is_expert or gap.other.is_expert:
+        sentences.append(
+            "An expert's pick counts as a certainty, which the Brier and log scores punish. Judge"
+            " experts by accuracy."
+        )
+    registered = registration(selection.season)
+    if registered and any(
+        ours.preregistered and registered.is_rival(theirs.forecaster)
+        for ours, theirs in permutations([gap.one, gap.other])
+    ):
         sentences.append("This is the season's pre-registered comparison.")
 
-    measures = {"Accuracy": gap.accuracy} | losses
     values = [(f"{s.accuracy:.1%}", f"{s.brier:.4f}", f"{s.log_score:.4f}") for s in (a, b)]
     scores = Table(
         f"Scores in {gap.accuracy.games:,} shared games",
@@ -78,25 +92,46 @@ def build(selection: Selection) -> Content:
         note="Lower Brier and log scores are better. They are tested once the two differ in "
         f"{FEWEST_FOR_LOSSES} games. No p allows for other comparisons that you have looked at.",
     )
-    won, lost = int((a.credit > b.credit).sum()), int((a.credit < b.credit).sum())
-    split = [[f"{names[0]} did better", won], [f"{names[1]} did better", lost]]
-    games = Table("Game by game", ["Picks", "Games"], [*split, ["Level", len(a) - won - lost]])
+    gains = [gain[gain > 0] for gain in (a.credit - b.credit, b.credit - a.credit)]
+    split = [
+        [f"{name} did better", len(gain), games_right(gain.sum())]
+        for name, gain in zip(names, gains, strict=True)
+    ]
+    games = Table(
+        "Game by game",
+        ["Picks", "Games", "Gain"],
+        [*split, ["Level", len(a) - sum(map(len, gains)), "0"]],
+        note="A right pick gains a whole game on a wrong one. Against a tie the gain is a part.",
+    )
     return Content(sentences, [scores, games], partial(draw, measures, names))
 
 
-def _loss(gap: Gap, measure: str, difference: Difference) -> str:
+def _loss(gap: Gap, key: str) -> str:
+    difference = gap.differences[key]
     if not difference.total:
-        return f"{measure}: they are level."
+        return f"{MEASURES[key]}: they are level."
     better, by = gap.names[difference.mean > 0], abs(difference.mean)
-    return f"{measure}: {better} is better by {by:.2g} a game; {how_often(difference.p_value)}."
+    finding = f"{better} is better by {by:.2g} a game; {how_often(difference.p_value)}."
+    return _with_p(f"{MEASURES[key]}: {finding}", difference)
+
+
+def _p(value: float) -> str:
+    return "< 0.001" if value < 0.001 else f"{value:.3f}"
+
+
+def _with_p(sentence: str, difference: Difference) -> str:
+    if (value := difference.p_value) is None:
+        return sentence
+    return f"{sentence.removesuffix('.')} (p {'' if value < 0.001 else '= '}{_p(value)})."
 
 
 def _cells(measure: str, difference: Difference) -> list[str]:
-    shown = partial(number, spec="+.1%" if measure == "Accuracy" else "+.4f")
+    scale, spec, unit = (100, "+.1f", " points") if measure == "Accuracy" else (1, "+.4f", "")
+    mean = number(scale * difference.mean, spec) + unit
     if difference.interval is None or difference.p_value is None:
-        return [shown(difference.mean), "–", "–"]
-    p_value = "< 0.001" if difference.p_value < 0.001 else f"{difference.p_value:.3f}"
-    return [shown(difference.mean), " to ".join(map(shown, difference.interval)), p_value]
+        return [mean, "–", "–"]
+    ends = " to ".join(number(scale * end, spec) for end in difference.interval)
+    return [mean, ends, _p(difference.p_value)]
 
 
 def draw(
@@ -120,7 +155,7 @@ def draw(
 FIGURE = Figure(
     "comparison",
     title="Compare two forecasters",
-    summary="Is the gap between them more than chance?",
+    summary="Does one beat the other, or is the gap between them chance?",
     caption="Differences on the games that both forecast, with 95% intervals. Where an interval "
     "crosses the dashed line, either could be the better. Accuracy has an exact test that counts "
     "ties; the other two have the paired t test.",

@@ -12,16 +12,13 @@ def build(selection: Selection) -> Content:
     first, last = steps[0], steps[-1]
     methods = [key for key in RESAMPLED if all(key in step.results for step in steps)]
     sentences = [
-        f"{METHODS[key].name} calls {first.results[key].accuracy:.1%} of games with one person"
+        f"{METHODS[key].name} gets {first.results[key].accuracy:.1%} right with one person"
         + (f", and {last.results[key].accuracy:.1%} with {last.size}." if last.size > 1 else ".")
         for key in methods
     ]
     limits = (
-        f"Ballots are drawn without replacement, so the curve ends at the middle week's number of "
-        f"ballots (at most {SIZES[-1]}, from at most {POOL:,} a week) and says nothing of larger "
-        "crowds. Towards its end the draws share most of their people, so the bands are narrower "
-        "than fresh crowds would give. The games are always the same "
-        f"{len(selection.games):,}: their luck is in the leaderboard's intervals, not in the bands."
+        f"The games are always the same {len(selection.games):,}, so the bands show the luck of who"
+        " answered, and not of which games were played."
     )
     names = [METHODS[key].name for key in methods]
     accuracy = Table(
@@ -79,6 +76,8 @@ FIGURE = Figure(
     title="Crowd size",
     summary="How accurate would a smaller crowd have been?",
     caption="Each point is the mean over random crowds of that size, drawn afresh from each "
-    "week's ballots. A band holds the middle 80% of them.",
+    "week's ballots without replacement. A band holds the middle 80% of them. The curve ends at "
+    f"the middle week's number of ballots (at most {SIZES[-1]}, from at most {POOL:,} a week), "
+    "where the draws share most of their people and fresh crowds would vary more.",
     build=build,
 )

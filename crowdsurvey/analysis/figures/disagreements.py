@@ -6,11 +6,11 @@ import numpy as np
 
 from crowdsurvey.analysis.calls import KEY, MARKS, Call, Calls
 from crowdsurvey.analysis.figure import Content, Figure, Table
-from crowdsurvey.analysis.method_choice import chosen_methods, left_out, method_fields
+from crowdsurvey.analysis.method_choice import chosen_methods, method_fields
 from crowdsurvey.analysis.selection import PAPER_METHODS, Selection
-from crowdsurvey.analysis.wording import counted, games_right
 from crowdsurvey.forecasts.charts.game import Game, draw_games
 from crowdsurvey.forecasts.models import Breakdown
+from crowdsurvey.forecasts.wording import counted, games_right
 from crowdsurvey.seasons.templatetags.display import percent
 
 SIDES_DRAWN = 6
@@ -24,7 +24,7 @@ def build(selection: Selection) -> Content:
     compared = counted(int((picks.count(axis=0) > 1).sum()), "game")
     if not len(split):
         sentence = f"The methods disagree on none of the {compared} that they share."
-        return Content([sentence, *left_out(selection)], [])
+        return Content([sentence], [])
 
     scores = [(each.name, each.scores[np.isin(each.game, split)]) for each in calls.records]
     totals = [[name, games_right(s.correct), s.games, s.ties] for name, s in scores]
@@ -42,7 +42,7 @@ def build(selection: Selection) -> Content:
     if examples:
         tables.insert(0, _example_table(examples))
     draw = partial(draw_games, examples) if examples else None
-    return Content([sentence, *left_out(selection)], tables, draw)
+    return Content([sentence], tables, draw)
 
 
 def _said(calls: Calls, row: int, index: int) -> str:

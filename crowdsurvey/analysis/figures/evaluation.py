@@ -1,10 +1,10 @@
-from functools import partial
+from functools import partial, reduce
 
+import numpy as np
 from django import forms
 
 from crowdsurvey.analysis.figure import Content, Figure, NothingToShow, Table
 from crowdsurvey.analysis.selection import Selection, in_order
-from crowdsurvey.analysis.wording import counted, listed, number
 from crowdsurvey.forecasts.charts.canvas import Canvas, Look, shortened
 from crowdsurvey.forecasts.evaluation import (
     FEWEST_TO_CORRELATE,
@@ -14,10 +14,11 @@ from crowdsurvey.forecasts.evaluation import (
     correlations,
     evaluate,
 )
-from crowdsurvey.forecasts.leaderboard import leaderboard
+from crowdsurvey.forecasts.leaderboard import Standing, leaderboard
 from crowdsurvey.forecasts.methods import METHODS
 from crowdsurvey.forecasts.models import Forecaster
 from crowdsurvey.forecasts.names import name_of
+from crowdsurvey.forecasts.wording import counted, listed, number
 from crowdsurvey.posts.methods.votes import BY_AUTHOR, BY_COUNTS, LEARNED, why_missing
 
 GROUPS = {
@@ -35,7 +36,7 @@ def fields(selection: Selection) -> dict[str, forms.Field]:
     """Posts cover few games, so a season that has them starts on those."""
     forecasters = in_order(selection.season.forecasters.exclude(kind=Forecaster.Kind.EXPERT))
     shared = {each.method: f"Forecast by “{name_of(each)}”" for each in forecasters}
-    results = [("regulation", "Regulation time"), ("final", "Final winner")]
+    results = [("regulation", "By the score"), ("final", "By who went through")]
     odds = [("fair", "Without the margin"), ("offered", "As offered")]
     return {
         "common": forms.ChoiceField(
@@ -62,24 +63,17 @@ def build(selection: Selection) -> Content:
     if not standings:
         raise NothingToShow("None of these games has both a forecast and a result.")
     every = evaluate(season, standings, fair=fair)
-    whole = [each for each in every if len(each.priced) == board.games]
     betting = [each for each in every if each.bets]
 
     scope = counted(board.games, "scored game")
     if common:
         name = name_of(season.forecasters.filter(method=common[0])[0])
         scope += f" forecast by “{name}”"
-    sentences = [f"This covers {scope}."]
-    if whole:
-        best = whole[0].standing
-        sentences[0] += (
-            f" Of those that forecast every one, {best.name} has the lowest RMSE against the"
-            f" results: {best.scores.rmse:.4f}."
-        )
-    if len(whole) < len(every):
+    sentences = [" ".join([f"This covers {scope}.", *_lowest(standings)])]
+    if any(each.coverage < 1 for each in standings):
         sentences.append(
-            f"{counted(len(every) - len(whole), 'forecaster')} missed some, and errors on"
-            " different games do not compare. Choose one under “Games” to judge all on its games."
+            "Where a name has a number of games beside it, it missed the rest. Errors on different"
+            " games do not compare."
         )
     if not betting:
         sentences.append("None of these games has odds, so there is no market and no betting.")
@@ -93,6 +87,20 @@ def build(selection: Selection) -> Content:
     if season.posts.exists():
         tables += _missing(why_missing(season))
     return Content(sentences, tables, partial(draw, every, board.games))
+
+
+def _lowest(standings: list[Standing]) -> list[str]:
+    """Judged on shared games, so that one game without odds does not rule the market out."""
+    rivals = [each for each in standings if each.rank]
+    if len(rivals) < 2 or not len(shared := reduce(np.intersect1d, (r.fixtures for r in rivals))):
+        return []
+    errors = [(each.scores[np.isin(each.fixtures, shared)].rmse, each.name) for each in rivals]
+    rmse, name = min(errors)
+    among = "" if len(rivals) == len(standings) else " that forecast four fifths or more"
+    return [
+        f"On the {counted(len(shared), 'game')} shared by the {len(rivals)} forecasters{among},"
+        f" {name} has the lowest RMSE against the results: {rmse:.4f}."
+    ]
 
 
 def _errors(title: str, group: list[Evaluation]) -> Table:

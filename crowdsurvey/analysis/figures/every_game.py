@@ -7,10 +7,10 @@ import numpy as np
 
 from crowdsurvey.analysis.calls import KEY, MARKS, Call, Calls
 from crowdsurvey.analysis.figure import Content, Figure, Table
-from crowdsurvey.analysis.method_choice import chosen_methods, left_out, method_fields
+from crowdsurvey.analysis.method_choice import chosen_methods, method_fields
 from crowdsurvey.analysis.selection import PAPER_METHODS, Selection
-from crowdsurvey.analysis.wording import counted, games_right
 from crowdsurvey.forecasts.charts.canvas import Canvas, Look, shortened
+from crowdsurvey.forecasts.wording import counted, games_right
 
 PANEL_GAMES = 20
 """A longer week runs on into another panel."""
@@ -42,10 +42,10 @@ def build(selection: Selection) -> Content:
     ]
     right, wrong = ((calls.call == call).all(axis=0).sum() for call in (Call.RIGHT, Call.WRONG))
     sentence = (
-        f"Of {counted(len(each), 'game')}, every method shown was right about {right:,}"
-        f" and every one wrong about {wrong:,}."
+        f"Of {counted(len(each), 'game')}, all the methods shown got {right:,} right,"
+        f" and all got {wrong:,} wrong."
     )
-    return Content([sentence, *left_out(selection)], tables, partial(draw, names, panels))
+    return Content([sentence], tables, partial(draw, names, panels))
 
 
 def draw(

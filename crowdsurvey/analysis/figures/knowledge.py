@@ -17,8 +17,8 @@ from crowdsurvey.analysis.knowledge_groups import (
 )
 from crowdsurvey.analysis.selection import Selection
 from crowdsurvey.analysis.week_summaries import BINS
-from crowdsurvey.analysis.wording import counted, number
 from crowdsurvey.forecasts.charts.canvas import Axes, Canvas, Look
+from crowdsurvey.forecasts.wording import counted, number
 from crowdsurvey.survey.crowds import EVERYONE
 from crowdsurvey.survey.models import Confidence
 
@@ -26,7 +26,7 @@ ACCURACY_BINS = 50
 
 
 def fields(selection: Selection) -> dict[str, forms.Field]:
-    choices = [("everyone", "Everyone"), ("crowd", "Only the crowd")]
+    choices = [("everyone", "All, in the crowd or not"), ("crowd", "Only the crowd")]
     return {"people": forms.ChoiceField(choices=choices, initial="everyone")}
 
 
@@ -40,7 +40,8 @@ def build(selection: Selection) -> Content:
     tables = [_accuracy(experts, groups), _confidence(groups), _meta_knowledge(groups)]
     tables += [_distribution(experts, groups), _estimates(groups)]
     answers = counted(int(sum(group.picks.sum() for group in groups)), "answer")
-    sentences = [f"This covers the {answers} that the crowd “{crowd}” gave to scored games."]
+    who = "all participants" if crowd.slug == EVERYONE else f"the crowd “{crowd}”"
+    sentences = [f"This covers the {answers} that {who} gave to scored games."]
     # Those who gave no level are in the tables, but are no level to compare with the others.
     levels = [group for group in groups if group.name != UNRATED] or groups
     return Content(sentences + _findings(experts, levels), tables, partial(draw, experts, levels))

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 import aggregation
 from crowdsurvey.analysis.figure import Content, Figure, Table
-from crowdsurvey.analysis.method_choice import chosen_methods, left_out, method_fields
+from crowdsurvey.analysis.method_choice import chosen_methods, method_fields
 from crowdsurvey.analysis.selection import PAPER_METHODS, Record, Selection
-from crowdsurvey.analysis.wording import counted
 from crowdsurvey.forecasts.charts.canvas import Axes, Canvas, Look, shortened
+from crowdsurvey.forecasts.wording import counted, listed
 
 MOST_METHODS = 7
 
@@ -52,13 +52,18 @@ def build(selection: Selection) -> Content:
             f"Counting the games that both got right or both got wrong, the most alike are"
             f" {ranked[-1]}, and the least alike {ranked[0]}."
         ]
+    if ties := [f"{each.scores.ties:,} for {each.name}" for each in records if each.scores.ties]:
+        sentences.append(
+            f"Ties count as wrong here: {listed(ties)}. The leaderboard gives them part of a game,"
+            " so judge which method is better there."
+        )
     rows = [
         [pair.first.name, pair.second.name, *pair.counts.ravel().tolist(), pair.games]
         for pair in pairs
     ]
     columns = ["First", "Second", "Both right", "Only first", "Only second", "Neither", "Games"]
     table = Table("Games by who got them right", columns, rows, labels=2)
-    return Content(sentences + left_out(selection), [table], partial(draw, records, pairs))
+    return Content(sentences, [table], partial(draw, records, pairs))
 
 
 def draw(records: list[Record], pairs: list[Pair], canvas: Canvas, look: Look) -> None:
@@ -109,8 +114,7 @@ FIGURE = Figure(
     caption=(
         "A panel for each pair of methods, over the games that both forecast. Its rows are the"
         " games that the method at the side got right and wrong, and its columns those of the"
-        " method at the top. A square's area follows its share of the games. A tie counts as"
-        " wrong here, so the totals can be lower than the leaderboard's."
+        " method at the top. A square's area follows its share of the games."
     ),
     build=build,
     fields=partial(method_fields, preferred=PAPER_METHODS, most=MOST_METHODS),

@@ -1,4 +1,5 @@
 from functools import partial
+from operator import itemgetter
 
 from django import forms
 
@@ -7,9 +8,10 @@ from crowdsurvey.analysis.crowd_size import RESAMPLED, curve
 from crowdsurvey.analysis.figure import Content, Figure, NothingToShow, Table
 from crowdsurvey.analysis.figures.crowd_size import size_axis
 from crowdsurvey.analysis.selection import Selection
-from crowdsurvey.analysis.wording import number
 from crowdsurvey.forecasts.charts.canvas import Canvas, Look
 from crowdsurvey.forecasts.methods import METHODS
+from crowdsurvey.forecasts.wording import counted, number
+from crowdsurvey.survey import crowds
 
 
 def _names(selection: Selection) -> dict[str, str]:
@@ -39,7 +41,7 @@ def fields(selection: Selection) -> dict[str, forms.Field]:
 
 
 def build(selection: Selection) -> Content:
-    method, rival, edge, power = (selection.options[name] for name in fields(selection))
+    method, rival, edge, power = itemgetter("method", "rival", "edge", "power")(selection.options)
     if method == rival:
         raise NothingToShow("Choose two different forecasters.")
     name, rival_name = (_names(selection)[key] for key in (method, rival))
@@ -67,14 +69,30 @@ def build(selection: Selection) -> Content:
     size, scored = max(needed), len(selection.games)
     sentences = [
         f"If {name} is truly {edge:g} point{'' if edge == 1 else 's'} more accurate than "
-        f"{rival_name}, a study with {size} {'person' if size == 1 else 'people'} a week needs "
+        f"{rival_name}, a study with {counted(size, 'person', 'people')} a week needs "
         f"about {needed[size]:,} games to show it {power} times in 100. That is "
         f"{needed[size] / scored:,.1f} times the {scored:,} scored here.",
+        *_recruits(selection, size),
         "The number of people changes how often the two disagree, and what edge there is to find; "
         "it cannot stand in for games. The edges seen below carry the luck of these games, so do "
         "not plan on the largest.",
     ]
     return Content(sentences, [table], partial(draw, needed, scored))
+
+
+def _recruits(selection: Selection, size: int) -> list[str]:
+    """Nobody can be recruited straight into a crowd that is chosen by its own answers."""
+    everyone = selection.season.crowds.get(slug=crowds.EVERYONE)
+    ours, whole = (
+        sum(crowds.members(crowd, week).count() for week in selection.scored_weeks)
+        for crowd in (selection.crowd, everyone)
+    )
+    if not 0 < ours < whole:
+        return []
+    return [
+        f"Those are people in the crowd “{selection.crowd}”, which gave {ours:,} of {whole:,}"
+        f" ballots. At that rate, recruit about {round(size * whole / ours):,} a week."
+    ]
 
 
 def draw(needed: dict[int, int], scored: int, canvas: Canvas, look: Look) -> None:

@@ -5,10 +5,10 @@ from crowdsurvey.forecasts.leaderboard import Leaderboard
 from crowdsurvey.forecasts.race import RUNNERS, race
 
 
-def draw_race(board: Leaderboard, figure: Canvas, look: Look) -> None:
+def draw_race(board: Leaderboard, crowd: str, figure: Canvas, look: Look) -> None:
     figure.set_size_inches((3.7, 4.6) if look.narrow else (10.5, 4))
     axes = figure.subplots()
-    for runner in race(board):
+    for runner in race(board, crowd):
         style = RUNNERS.index(runner.standing.forecaster.method)
         axes.plot(
             np.array(runner.accuracy, dtype=float),

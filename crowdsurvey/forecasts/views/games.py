@@ -8,6 +8,7 @@ from crowdsurvey.forecasts.breakdowns import as_table
 from crowdsurvey.forecasts.charts.game import PANELS, Game, draw_games, draw_panel
 from crowdsurvey.forecasts.leaderboard import scored_outcome
 from crowdsurvey.forecasts.models import Breakdown, Forecaster
+from crowdsurvey.forecasts.plans import usual_crowd
 from crowdsurvey.forecasts.verdicts import verdicts
 from crowdsurvey.forecasts.views.charts import chart_response
 from crowdsurvey.seasons.access import StaffRequest, for_members
@@ -26,7 +27,8 @@ def page(request: StaffRequest, season: Season, pk: int) -> HttpResponse:
         context = {"season": season, "fixture": fixture, "answers": count}
         return render(request, "forecasts/game.html", context)
     breakdowns = list(fixture.breakdowns.select_related("crowd").order_by("crowd"))
-    asked = [each for each in breakdowns if each.crowd.slug == request.GET.get("crowd")]
+    crowd = request.GET.get("crowd") or usual_crowd(season, [fixture.week])
+    asked = [each for each in breakdowns if each.crowd.slug == crowd]
     shown = next(iter(asked or breakdowns), None)
     relevant = [
         verdict
@@ -43,7 +45,7 @@ def page(request: StaffRequest, season: Season, pk: int) -> HttpResponse:
         "sides": [fixture.side(outcome) for outcome in season.outcomes],
         "table": shown and as_table(shown.sides),
         "by_method": {verdict.forecast.forecaster.method: verdict for verdict in relevant},
-        "methods": [v for v in relevant if v.forecast.forecaster.kind != Forecaster.Kind.EXPERT],
+        "methods": [verdict for verdict in relevant if verdict not in experts],
         "experts": experts,
     }
     return render(request, "forecasts/game.html", context)

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from typing import Any
 
 from django.core.management import CommandError, CommandParser
@@ -5,6 +6,7 @@ from django.core.management import CommandError, CommandParser
 from crowdsurvey.commands import ReportCommand
 from crowdsurvey.forecasts.leaderboard import COLUMNS, Leaderboard, as_rows, leaderboard
 from crowdsurvey.forecasts.refresh import refresh
+from crowdsurvey.forecasts.shortlist import shortlist
 from crowdsurvey.seasons.models import Season, Week
 
 
@@ -15,6 +17,7 @@ class Command(ReportCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)
         parser.add_argument("--week", help="one week's number or name")
+        parser.add_argument("--crowd", help="the short leaderboard of a crowd, such as extremely")
         parser.add_argument(
             "--result",
             choices=["regulation", "final"],
@@ -38,9 +41,12 @@ class Command(ReportCommand):
             if week is None:
                 known = ", ".join(season.weeks.values_list("name", flat=True))
                 raise CommandError(f"There is no week “{options['week']}”. The weeks are: {known}.")
+        crowd, crowds = options["crowd"], list(season.crowds.values_list("slug", flat=True))
+        if crowd not in (None, *crowds):
+            raise CommandError(f"There is no crowd “{crowd}”. The crowds are: {', '.join(crowds)}.")
         refresh(season)
         common = [method.strip() for method in options["common"].split(",") if method.strip()]
         board = leaderboard(season, week, tie_breaks=options["result"] == "final", common=common)
         if not board.standings:
             self.stderr.write("No game with a forecast has a result yet.", style_func=str)
-        return board
+        return replace(board, standings=shortlist(board, crowd)) if crowd else board

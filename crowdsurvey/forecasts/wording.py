@@ -16,8 +16,8 @@ def games_right(correct: float) -> str:
     return f"{correct:,.2f}".rstrip("0").rstrip(".")
 
 
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+def counted(count: float, noun: str, plural: str = "") -> str:
+    return f"{games_right(count)} {noun if count == 1 else plural or noun + 's'}"
 
 
 def listed(items: Sequence[str]) -> str:
