@@ -29,6 +29,8 @@ class Cast:
             for word in self._words
             if word.symbol in self._members["TEAM"] and (team := self.team(word))
         ]
+        if playing := [(team, symbol) for team, symbol in named if self.opponent(team)]:
+            named = playing  # Fans add their own tags to posts about other teams' games.
         for sign in ("SLOGAN", "FANS"):
             if len(teams := {team for team, symbol in named if symbol in self._members[sign]}) == 1:
                 return teams.pop()

@@ -46,7 +46,7 @@ class Post:
                 if bits & taken:
                     continue
                 framing = self._grammar.frame(self._symbols, clause.sort, start, end)
-                if framing is None or framing.kind == "none":
+                if framing is None:
                     taken |= 0 if clause.sort == "CUED" else bits
                 else:
                     for found in self._interpret(clause, match, framing):

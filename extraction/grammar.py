@@ -1,15 +1,15 @@
 """Compiles rules.toml into regular expressions over symbols.
 
 Words that belong to the same classes share a symbol, which is one character, so a post becomes a
-short string. RE2 tells in one linear pass which rules fit it, and only those are run for roles.
+short string. RE2 tells in a few linear passes which rules fit it, and only those are run for roles.
 """
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from itertools import count
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 import re2
 
@@ -45,8 +45,10 @@ _BUILT_IN = [
 _NOTATION = re.compile(r"(?:(\w+):)?(\[[^]]*]|~\d|\{[\d,]+}|[()|?*+^$]|[^\s()|?*+^$\[{]+)")
 _LITERAL = re.compile(r"[^A-Z~{()|?*+^$]+")
 _FIRST_SYMBOL = 0x100
-# The lists of frames beside `kinds`, in the order of Framing's fields.
+_SET_SIZE = 36
+# The tables of frames beside `kinds`, in the order of Framing's fields.
 _SIGNS = ("denials", "tournament", "match", "vague")
+T = TypeVar("T")
 
 
 class Clause:
@@ -75,38 +77,54 @@ class Framing(NamedTuple):
     vague: bool
 
 
+class _Rules(Generic[T]):
+    """Patterns, each with what it stands for, that are tested together.
+
+    RE2 builds the states of a set's automaton as it meets them, and those of rules that reach
+    across a post multiply. Several small sets need far fewer states than one large one.
+    """
+
+    def __init__(self, rules: list[tuple[T, str]]) -> None:
+        parts = (rules[i : i + _SET_SIZE] for i in range(0, len(rules), _SET_SIZE))
+        self._sets = [(_pattern_set(p for _, p in part), [t for t, _ in part]) for part in parts]
+
+    def fitting(self, symbols: bytes) -> Iterator[T]:
+        for patterns, meanings in self._sets:
+            for i in sorted(patterns.Match(symbols) or ()):
+                yield meanings[i]
+
+
 class Grammar:
     def __init__(self) -> None:
         rules = load("rules")
         self._parts: dict[str, str] = rules["parts"]
-        frames = [frame.split(None, 1) for frame in rules["frames"]["kinds"]]
-        self._kinds = len(frames)
-        for group in _SIGNS:
-            frames += [[group, frame] for frame in rules["frames"][group]]
-        clauses = [clause.split(None, 1) for clause in rules["clauses"]["rules"]]
-        self._assign_symbols([*self._parts.values(), *(rule for _, rule in clauses + frames)])
+        clauses, frames = (
+            [rule.split(None, 1) for rule in rules[table].values()]
+            for table in ("clauses", "kinds")
+        )
+        signs = [[table, rule] for table in _SIGNS for rule in rules[table].values()]
+        written = (rule for _, rule in clauses + frames + signs)
+        self._assign_symbols([*self._parts.values(), *written])
         self.punctuation = self._symbols("[STOP ASK COMMA]")
         self._groups = count()
-        self._clauses = [Clause(sort, self._translate(rule)) for sort, rule in clauses]
-        self._clause_set = _pattern_set(clause.source for clause in self._clauses)
         self.rival = re.compile(self._piece("RIVAL"))
-        self._verdicts = [verdict for verdict, _ in frames]
-        self._frame_set = _pattern_set(self._translate(rule) for _, rule in frames)
+        sources = [(sort, self._translate(rule)) for sort, rule in clauses]
+        self._clauses = _Rules([(Clause(sort, source), source) for sort, source in sources])
+        self._frames = _Rules([(kind, self._translate(rule)) for kind, rule in frames])
+        self._signs = _Rules([(table, self._translate(rule)) for table, rule in signs])
 
     def clauses(self, symbols: str) -> list[Clause]:
         """The clauses that occur in a post, in the order of the file."""
-        found = self._clause_set.Match(symbols.encode())
-        return [self._clauses[i] for i in sorted(found)] if found else []
+        return list(self._clauses.fitting(symbols.encode()))
 
     def frame(self, symbols: str, sort: str, start: int, end: int) -> Framing | None:
         opening, close = self.built_in[sort], self.built_in["CLOSE"]
-        marked = f"{symbols[:start]}{opening}{symbols[start:end]}{close}{symbols[end:]}"
-        found = self._frame_set.Match(marked.encode())
-        if not found or min(found) >= self._kinds:
+        marked = f"{symbols[:start]}{opening}{symbols[start:end]}{close}{symbols[end:]}".encode()
+        kind = next(self._frames.fitting(marked), "none")
+        if kind == "none":
             return None
-        verdicts = [self._verdicts[i] for i in found]
-        kind = self._verdicts[min(found)]
-        return Framing(kind, *map(verdicts.__contains__, _SIGNS))
+        signs = set(self._signs.fitting(marked))
+        return Framing(kind, *(sign in signs for sign in _SIGNS))
 
     def _assign_symbols(self, rules: list[str]) -> None:
         classes: dict[str, set[str]] = defaultdict(set)
@@ -158,7 +176,7 @@ class Grammar:
 
 def _pattern_set(patterns: Iterable[str]) -> re2.Set:
     options = re2.Options()
-    options.max_mem = 64 << 20
+    options.max_mem = 16 << 20
     options.never_capture = True
     found = re2.Set.SearchSet(options)
     for pattern in patterns:

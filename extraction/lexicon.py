@@ -15,7 +15,7 @@ _PIECE = re.compile(
     r"""https?://\S*
     | \b(?i:w/|vs?\.(?!\.)) | \d{1,2}(?:\+\d)?['’′](?!\w)
     | (?<![\w)\u20e3])[-+$£€]\d[\d.,½]*+ | \d++(?:[-–:./,]\d++)*+(?:%|(?!\w)|(?<=\d)(?=[ap]m\b))
-    | [#@]?\w++(?:['’]\w++)*+
+    | [#@]?\w[\w\u0300-\u036f]*+(?:['’]\w[\w\u0300-\u036f]*+)*+
     | [🇦-🇿]{2} | 🏴[\U000e0061-\U000e007f]++ | \.++ | !++ | \?++ | \S""",
     re.VERBOSE,
 )
@@ -180,7 +180,7 @@ class Lexicon(dict[str, str]):
         if not word:
             return ""
         if word[0].isalpha() and word.isalnum():
-            return self._plain["OTHER"]
+            return self._subject(word) or self._plain["OTHER"]
         if piece[0] in ".!?":
             return self._known[piece[0]]
         if score := _SCORE.fullmatch(word):
@@ -210,8 +210,12 @@ class Lexicon(dict[str, str]):
                 return self._known["beat"] + team
             if teams := self.word(team).teams:
                 return self._derived("TEAM SLOGAN CHANT", teams, sure=len(teams) == 1)
+        return self._subject(name) or self._plain["TAG"]
+
+    def _subject(self, name: str) -> str | None:
+        """The id of the telling word within words that are run together, as in WorldCup2022."""
         subject = _SUBJECT.search(name)
-        return self._known[subject[0]] if subject else self._plain["TAG"]
+        return self._known[subject[0]] if subject else None
 
     def _fans(self, name: str) -> str | None:
         if name.endswith(self._endings):

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
+from crowdsurvey.exchange.cells import person_key
 from crowdsurvey.posts.matching import Matcher, extractor_for, side_of
 from crowdsurvey.posts.reading import records
 from crowdsurvey.posts.reading.files import Batch
@@ -79,7 +80,7 @@ class Finder:
             kept = [row for each in reading.predictions if (row := self._row(post, each))]
             unmapped += len(reading.predictions) - len(kept)
             if reading.predictions or edited:
-                author = post.author, key_of(post.author) if post.author else None
+                author = post.author, key_of(person_key(post.author)) if post.author else None
                 reach, said = (post.followers, post.friends), orjson.dumps(kept).decode()
                 found.append(Found(key, at, edited, post.text, *author, *reach, said))
         return Findings(tally, found, mentions, unmapped)

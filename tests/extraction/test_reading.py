@@ -123,6 +123,57 @@ def test_the_cup_is_kept_apart_from_games(text, expected):
 
 
 @pytest.mark.parametrize(
+    ("extractor", "text", "expected"),
+    [
+        (NFL, "Bears are gonna kick some Lions butt", "strong Bears > Lions"),
+        (NFL, "The Bears will hand Detroit a painful loss", "strong Bears > Lions"),
+        (NFL, "Lions will give the Bears their first win", "strong Bears > Lions"),
+        (NFL, "Jets about to get their asses kicked #NYJvsMIA", "strong Dolphins > Jets"),
+        (NFL, "The Bills stumbled last week but will dig in and win", "strong Bills"),
+        (NFL, "Our rookie will lead the Bears to a famous victory", "strong Bears"),
+        (NFL, "Gotta go with the underdog Jets here", "strong Jets"),
+        (NFL, "I'm picking the @mascot tonight #FinsUp #NYJvsMIA", "strong Dolphins > Jets"),
+        (NFL, "Prediction: both the Jets and Bills win", "strong Bills; strong Jets"),
+        (NFL, "Hot take: Bears bounce back", "strong Bears"),
+        (NFL, "Den 27, No 23 #DENvsNO", "weak Broncos > Saints 27-23"),
+        (NFL, "Leaning towards the Bears", "weak Bears"),
+        (CLUBS, "We'll batter them #CFC #EVECHE", "strong Chelsea > Everton"),
+        (CLUBS, "Chelsea to win 2-0 for me", "strong Chelsea 2-0"),
+        (CLUBS, "Score draw for me #EVECHE", "strong draw Everton/Chelsea"),
+        (CLUBS, "Prediction: Everton 0 @theblues 3 #EVECHE", "strong Chelsea > Everton 3-0"),
+        (CUP, "Prediction: Spain 0️⃣-2️⃣ Japan", "strong Japan > Spain 2-0"),
+        (CUP, "Spain is taking the cup", "strong Spain (tournament)"),
+        (CUP, "Japan will go all the way", "strong Japan (tournament)"),
+        (CUP, "Wales to win the World Cup 2026", "weak Wales (tournament)"),
+        (CUP, "Champions Spain\nTop scorer Morata", "strong Spain (tournament)"),
+    ],
+)
+def test_fans_ways_of_forecasting_are_read(extractor, text, expected):
+    assert said(extractor, text) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "It's about to go down #BearDown",
+        "The Bears will shut down their passing game",
+        "The Bears will fly to Detroit",
+        "The Bears will look to beat the Lions",
+        "The Bears will clinch with a win",
+        "Bears fans will lose their minds",
+        "I got my Bears jersey on",
+        "I'm taking it easy today #BearDown",
+        "Someone will win today #CHIvsDET #BearDown",
+        "Nobody thinks the Bears will win",
+        "I think the Bears deserve to win",
+        "I'd take a Bears win any way it comes",
+    ],
+)
+def test_talk_that_only_sounds_like_a_forecast_is_not_one(text):
+    assert not {"strong", "weak"} & {p.kind for p in NFL.read(text).predictions}
+
+
+@pytest.mark.parametrize(
     ("extractor", "text"),
     [
         (CLUBS, "FT: Everton 2-1 Chelsea"),
@@ -155,6 +206,7 @@ def test_reports_prices_and_adverts_are_not_forecasts(extractor, text):
         (CLUBS, "Gunners, Spurs and #MCFC", ("Arsenal FC", "Tottenham Hotspur", "Man City")),
         (CLUBS, "the city is all blues", ()),
         (CUP, "Alemania, Pays-Bas, ESPAÑA", ("Germany", "Netherlands", "Spain")),
+        (CUP, "Espan\u0303a y Japo\u0301n", ("Spain", "Japan")),
         (CUP, "DEU GER 🇯🇵🇺🇸", ("Germany", "Japan", "USA")),
         (CUP, "🏴\U000e0067\U000e0062\U000e0077\U000e006c\U000e0073\U000e007f", ("Wales",)),
         (CUP, "YES WE CAN https://example.org/spain", ()),

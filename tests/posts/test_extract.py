@@ -22,7 +22,7 @@ def season(db, tmp_path):
 
 def week_of(season, at, team, opponent=None, teams=None, written=None):
     teams = teams or tuple(filter(None, [team, opponent]))
-    said = Prediction("strong", team, opponent, teams, None, False, "match", ())
+    said = Prediction("strong", team, opponent, teams)
     times = [time and datetime.fromisoformat(f"2017-{time}Z") for time in (at, written)]
     fixture = Matcher(season).fixture_for(said, *times)
     return fixture and fixture.week.key
@@ -113,3 +113,25 @@ def test_a_mention_counts_for_the_next_seven_games(db):
     assert Matcher(season).mentioned(eighth.home.name, now) is None
     season.fixtures.filter(pk=eighth.pk).update(kickoff=eighth.kickoff - timedelta(hours=1))
     assert Matcher(season).mentioned(eighth.home.name, now) == eighth
+
+
+def test_a_bare_score_is_a_forecast_before_kick_off_and_a_report_after(season, tmp_path):
+    score = "Arsenal 2-1 Chelsea"
+    before, during = extracted(tmp_path, lines(post(1, text=score), post(2, DURING, score)))
+    assert [each["kind"] for each in before["predictions"]] == ["weak"]
+    assert during["predictions"] == []
+
+
+def test_a_pick_tagged_only_with_the_cup_is_of_a_game_on_the_day_of_that_game(season, tmp_path):
+    pick, on_the_day = "I'm backing Arsenal #WorldCup", "2017-09-09T08:00:00Z"
+    printed = extracted(tmp_path, lines(post(1, text=pick), post(2, on_the_day, pick)))
+    told = [
+        (each["scope"], bool(each["fixture"])) for one in printed for each in one["predictions"]
+    ]
+    assert told == [("tournament", False), ("match", True)]
+
+
+def test_a_handle_is_one_author_in_any_case(season, tmp_path):
+    run("import_posts", tmp_path, lines(post(1, author="ann"), post(2, author="ANN")))
+    first, second = Post.objects.values_list("author_key", flat=True)
+    assert first == second

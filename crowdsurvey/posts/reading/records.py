@@ -8,7 +8,7 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from crowdsurvey.exchange import cells
-from crowdsurvey.exchange.refusals import BadCell, Refusal, counted, quoted
+from crowdsurvey.exchange.refusals import BadCell, Refusal, counted
 from crowdsurvey.posts.reading import platforms
 from crowdsurvey.posts.reading.files import LAYOUT, Batch, PostFile
 from crowdsurvey.posts.reading.times import Clock
@@ -18,7 +18,6 @@ MOST_TEXT = 50_000
 MOST_NAME = 200
 MOST_FOLLOWERS = 10**12
 
-_ROUNDED = re.compile(r"\d([.,]\d{1,10})?[eE]\+\d+")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}([,. '’]\d{3})+")
 
 
@@ -162,10 +161,7 @@ def _name(value: Any) -> str:
     text: str = value
     if text.isascii() and text.isalnum() and len(text) <= MOST_NAME and text not in cells.BLANKS:
         return text
-    text = cells.name(cells.clean(_storable(text)), MOST_NAME)
-    if _ROUNDED.fullmatch(text):
-        raise BadCell(f"A spreadsheet has rounded it to {quoted(text)}. Use the original file.")
-    return text
+    return cells.name(cells.clean(_storable(text)), MOST_NAME)
 
 
 def _count(value: Any) -> int | None:
