@@ -9,11 +9,12 @@ import pytest
 from django.db import connection
 from django.http import HttpResponse
 from django.test import Client
-from django.urls import path
+from django.urls import path, reverse
 from django.utils import timezone
 
 from crowdsurvey import urls
 from crowdsurvey.accounts.models import User
+from crowdsurvey.analysis import report_queue
 from crowdsurvey.seasons.access import for_admins, for_members
 from crowdsurvey.seasons.models import Fixture
 from crowdsurvey.survey.models import Answer, Contact
@@ -40,7 +41,6 @@ PAGES = {
 }
 AUDIENCES = {name: roles for names, roles in PAGES.items() for name in names.split()}
 RESEARCHERS_ONLY_READ = {"week"}
-DENIALS = (401, 403, 404)
 
 
 def audience(route, method):
@@ -59,7 +59,7 @@ def audience(route, method):
 
 def turned_away(reply):
     sent_back = reply.location.startswith("/account/sign-in/?") or reply.location == f"/s/{OURS}/"
-    return reply.status in DENIALS or sent_back
+    return reply.status in (401, 403, 404) or sent_back
 
 
 class Inspection:
@@ -78,7 +78,7 @@ class Inspection:
             "nobody": Client(),
         }
         theirs.work_it_all_out_again()
-        ours.work_it_all_out_again()
+        self.work_it_all_out_again()
         self.seen = {
             (role, route, url): ask(self.clients[role], "get", url)
             for route in self.routes
@@ -87,9 +87,14 @@ class Inspection:
             if role not in ADMINS or not route.is_costly
         }
 
+    def work_it_all_out_again(self):
+        self.ours.work_it_all_out_again()
+        if any(route.name == "report" for route in self.routes):
+            self.clients["researcher"].post(reverse("report", args=[OURS]))
+            report_queue.write(report_queue.waiting().get().pk)
+
     def differences(self, roles, cause):
         """Whatever the page or file, it cannot show something unless it changes with it."""
-        self.ours.work_it_all_out_again()
         for (role, _, url), before in self.seen.items():
             asking = role in roles and not turned_away(before)
             if asking and ask(self.clients[role], "get", url) != before:
@@ -99,8 +104,11 @@ class Inspection:
         """Those who may read must find something, or refusing the rest would prove nothing."""
         for route, role in product(self.routes, EVERYBODY):
             read = [reply for key, reply in self.seen.items() if key[:2] == (role, route)]
-            if role in audience(route, "get") and read and all(r.status in DENIALS for r in read):
-                yield f"get {route.path} refuses {role}"
+            # Links send people on, and so does a page for deleting what has answers.
+            shows = route.path.startswith("/seasons/") and not route.path.endswith("/delete/")
+            found = (200, 405) if shows else (200, 302, 405)
+            if role in audience(route, "get") and read and all(r.status not in found for r in read):
+                yield f"get {route.path} gives nothing to {role}"
             for method in route.methods:
                 if role not in audience(route, method):
                     url = route.urls(self.ours)[0]
@@ -116,8 +124,12 @@ class Inspection:
                 for method in route.methods:
                     body = {"reason": "x"} if url.endswith("/exclusion/") else {}
                     reply = ask(self.clients[role], method, url, **body)
-                    ignored = method == "post" and reply.status == 302
-                    if reply.written or not (ignored or reply.status in (404, 405, 410)):
+                    harmless = not (
+                        reply.written or reply.signs_in or THEIRS.encode() in reply.content
+                    )
+                    # A link that is not ours may be explained, and a POST just ignored.
+                    waved_on = "<token>" in route.path or (method, reply.status) == ("post", 302)
+                    if not harmless or not (waved_on or reply.status in (404, 405)):
                         yield f"{method} {route.path} reaches another season"
 
     def telltale_words(self):
@@ -142,8 +154,10 @@ class Inspection:
         yield from self.telltale_words()
         self.ours.change_others_open_answers()
         self.theirs.change_everything()
+        self.work_it_all_out_again()
         yield from self.differences(EVERYBODY - {"owner"}, "an open game, or another season,")
         self.ours.swap_others_ballots()
+        self.ours.work_it_all_out_again()
         yield from self.differences(EVERYBODY - MEMBERS, "another participant's ballot")
 
 

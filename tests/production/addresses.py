@@ -12,9 +12,12 @@ from django.urls import get_resolver
 
 from crowdsurvey.api import routes as api_routes
 from crowdsurvey.api.urls import api
+from crowdsurvey.survey.identity import COOKIE
+from crowdsurvey.survey.models import Participant
 
 _PARAMETER = re.compile(r"<(?:\w+:)?(\w+)>")
 _CSRF = re.compile(rb'(csrfmiddlewaretoken" value=")\w+')
+_KEPT = re.compile(rb"(?<=answer:)p[0-9a-f]{15}")
 _WRITE = re.compile(r'\s*(?:INSERT INTO|UPDATE|DELETE FROM)\s+"?(\w+)', re.IGNORECASE)
 _BOOKKEEPING = {"accounts_attempts", "django_session"}
 
@@ -87,6 +90,12 @@ class Reply:
     content: bytes
     written: frozenset
     """The tables."""
+    signs_in: bool
+
+
+def _unless_new(pseudonym):
+    """The form makes one up for each visitor who has none."""
+    return pseudonym[0] * Participant.objects.filter(pseudonym=pseudonym[0].decode()).exists()
 
 
 def ask(client, method, url, **body):
@@ -112,5 +121,8 @@ def ask(client, method, url, **body):
         content = b"".join(map(archive.read, archive.namelist()))
     location = response.get("Location", "")
     assert "Content-Security-Policy" in response, url
-    content = _CSRF.sub(rb"\1", content)
-    return Reply(response.status_code, location, content, frozenset(written - _BOOKKEEPING))
+    signs_in = response.status_code == 302 and COOKIE in response.cookies
+    content = _KEPT.sub(_unless_new, _CSRF.sub(rb"\1", content))
+    return Reply(
+        response.status_code, location, content, frozenset(written - _BOOKKEEPING), signs_in
+    )
