@@ -51,11 +51,15 @@ def reset_password(request: HttpRequest) -> HttpResponse:
     form = forms.PasswordResetForm(request.POST or None)
     if form.is_valid():
         form.send(throttle.client_address(request))
-        messages.success(request, "If that address has an account, a link is on its way.")
+        where = "on its way" if settings.MAIL_IS_SET_UP else "in the server's outbox folder"
+        messages.success(request, f"If that address has an account, a link is {where}.")
         return redirect("login")
     lead = "We will mail you a link."
     if not settings.MAIL_IS_SET_UP:
-        lead = "This site has no mail server yet, so the link lands in the server's outbox folder."
+        lead = (
+            "This site has no mail server, so the link lands in the server's outbox folder. "
+            "Whoever runs the server can also use “crowdsurvey changepassword” with your address."
+        )
     context = {
         "form": form,
         "title": "Reset your password",
