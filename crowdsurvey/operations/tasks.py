@@ -8,6 +8,8 @@ from celery.signals import task_failure
 from django.utils import timezone
 
 from crowdsurvey.accounts import throttle
+from crowdsurvey.analysis import report_queue
+from crowdsurvey.analysis.tasks import write_report
 from crowdsurvey.archive import exports
 from crowdsurvey.archive.tasks import run_export
 from crowdsurvey.background import swept_task
@@ -47,6 +49,8 @@ def sweep() -> None:
         seal_season.delay(season_id)
     for export_id in exports.waiting().values_list("pk", flat=True):
         run_export.delay(export_id)
+    for report_id in report_queue.waiting().values_list("pk", flat=True):
+        write_report.delay(report_id)
     for upload_id in uploads.waiting():
         run_upload.delay(upload_id)
     if outbox.due().exists():
@@ -66,6 +70,7 @@ def tidy_up() -> None:
     throttle.forget_old()
     outbox.forget_old()
     exports.forget_old()
+    report_queue.forget_old()
     forget_unconsenting()
 
 
