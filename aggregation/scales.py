@@ -27,7 +27,7 @@ def _within(name: str, values: Array, low: int, high: int, cause: str, offset: i
         return values, _NO_ROWS
     refuse(name, values, (values < low) | (values > high), cause, offset)
     missing = np.isnan(values).reshape(len(values), -1)
-    empty = missing.all(axis=1)
+    empty = np.asarray(missing.all(axis=1))
     refuse(name, values, missing.any(axis=1) & ~empty, "must give every share or none", offset)
     return np.nan_to_num(values), np.flatnonzero(empty)
 
