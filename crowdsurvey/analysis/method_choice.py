@@ -7,7 +7,6 @@ from django.core.validators import MaxLengthValidator
 
 from crowdsurvey.analysis.figure import NothingToShow
 from crowdsurvey.analysis.selection import Record, Selection, in_order
-from crowdsurvey.forecasts.methods import METHODS
 from crowdsurvey.forecasts.models import Forecaster
 from crowdsurvey.forecasts.names import name_of
 from crowdsurvey.forecasts.wording import counted
@@ -21,8 +20,7 @@ def method_fields(
     forecasters = selection.season.forecasters.exclude(kind=Forecaster.Kind.EXPERT)
     initial = [method for method in preferred if method in selection.methods]
     if len(initial) < 2:
-        headline = [key for key in selection.methods if key not in METHODS or METHODS[key].headline]
-        initial = headline[:most]
+        initial = selection.headline[:most]
     too_many = "This figure has room for %(limit_value)d methods. Untick some."
     field = forms.MultipleChoiceField(
         choices=list({each.method: name_of(each) for each in in_order(forecasters)}.items()),

@@ -99,6 +99,8 @@ def _data(selection: Selection) -> Content:
         f" It leaves out {counted(unscored, 'game')} that could not be scored, and"
         f" {counted(sum(excluded), 'excluded ballot')}."
     ]
+    if others := season.fixtures.filter(closed=True).exclude(week__in=selection.weeks).count():
+        sentences.append(f"The season's other weeks hold {counted(others, 'closed game')}.")
     if imported := Ballot.objects.filter(week__in=selection.weeks, imported=True).count():
         sentences.append(
             f"{counted(imported, 'ballot')} came from a file, so crowdsurvey cannot show that the"

@@ -119,6 +119,11 @@ class Selection:
         relevant = in_order(each for each in forecasters if each.crowd_id in (None, self.crowd.pk))
         return {record.method: record for record in self._records(relevant)}
 
+    @property
+    def headline(self) -> list[str]:
+        """The keys of `methods` that the short leaderboard shows."""
+        return [key for key in self.methods if key not in METHODS or METHODS[key].headline]
+
     @cached_property
     def experts(self) -> list[Record]:
         """Each media expert who picked a scored game."""

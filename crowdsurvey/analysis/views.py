@@ -13,6 +13,7 @@ from crowdsurvey.analysis.figures import FIGURES
 from crowdsurvey.analysis.forms import OptionsForm, QueryForm, SelectionForm
 from crowdsurvey.analysis.models import Report
 from crowdsurvey.forecasts.charts.canvas import Draw
+from crowdsurvey.forecasts.plans import can_freeze
 from crowdsurvey.forecasts.views.charts import prepared_chart_response
 from crowdsurvey.seasons.access import StaffRequest, for_members
 from crowdsurvey.seasons.models import Season
@@ -47,6 +48,7 @@ def index(request: StaffRequest, season: Season) -> HttpResponse:
     if not context["selection"]:
         return render(request, "analysis/index.html", context, status=400)
     context["report"] = report_queue.current(context["selection"])
+    context["can_freeze"] = can_freeze(season)
     return render(request, "analysis/index.html", context)
 
 

@@ -25,6 +25,16 @@ def test_the_default_pair_is_the_papers(admin, time_machine):
     assert "Surprisingly popular is level with Majority" in admin.get(URL).text
 
 
+def test_a_season_with_no_survey_opens_on_two_that_it_has(admin, time_machine):
+    season = play(time_machine, people=0)
+    source = season.forecasters.create(kind="imported", method="Homer")
+    source.forecasts.create(fixture=season.fixtures.first(), p_home=0.8, p_away=0.2)
+    assert "Elo is level with Homer over 1 shared game" in admin.get(URL).text
+    board = admin.get("/seasons/cup/leaderboard/").text
+    assert "Main forecasters" in board
+    assert "Extremely knowledgeable" not in board
+
+
 def test_the_plans_pair_is_the_default_and_is_planned_only_over_the_season(admin, time_machine):
     play(time_machine, weeks=2, skill=1, plan=("confidence_weighted", "all", "elo"))
     page, planned = admin.get(URL).text, "pre-registered comparison"

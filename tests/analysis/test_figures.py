@@ -148,7 +148,7 @@ def test_a_week_that_nobody_answered_is_left_out_but_can_be_analysed(study, admi
         study.weeks.update(needs_aggregating=True)
     refresh(study)
     season = admin.get("/seasons/cup/leaderboard/").text
-    assert "2 scored games in 1 week, without the 1 that nobody answered." in season
+    assert "2 scored games in 1 week. Nobody answered 1 other week, which is left out." in season
     week = re.search(r'href="([^"]+)">2</a>', season)[1]
     (link,) = re.findall(r'href="([^"]+/evaluation/[^"]+)"', admin.get(week).text)
     assert admin.get(html.unescape(link)).context["selection"].span == "Week 2"
@@ -162,7 +162,7 @@ def test_one_game_without_a_forecast_does_not_hide_the_lowest_error(admin, time_
     for game in season.fixtures.all()[1:]:
         source.forecasts.create(fixture=game, p_home=game.home_score, p_away=game.away_score)
     assert re.search(
-        r"On the 7 games shared by the \d+ forecasters, Oracle has the lowest RMSE.*: 0.0000",
+        r"On 7 games shared by \d+ forecasters, Oracle has the lowest RMSE.*: 0.0000",
         admin.get(f"{BASE}evaluation/").text,
     )
 

@@ -8,14 +8,17 @@ import numpy as np
 import pytest
 from django.core.management import CommandError, call_command
 
+from crowdsurvey.analysis import report_queue
 from crowdsurvey.analysis.figures import FIGURES
-from crowdsurvey.forecasts.refresh import refresh
 from crowdsurvey.people.exclusions import set_exclusion
+from crowdsurvey.provenance import chain
 from crowdsurvey.survey.models import Ballot
 from tests.analysis.studies import small_study, tables
-from tests.builders import make_season, member
+from tests.builders import enter_result, make_season, member, sweep
 
 MARKUP = '--><img src="x"> $^$'
+INDEX = "/seasons/cup/analysis/"
+REPORT = f"{INDEX}report.html"
 
 
 def run(*arguments):
@@ -26,13 +29,18 @@ def test_the_report_is_complete_and_refers_to_nothing_outside_itself(db):
     season = small_study(simulated=True)
     season.teams.filter(name="Team C").update(name=MARKUP)
     set_exclusion(season, Ballot.objects.filter(knowledge=1, week__name="1"), "Secret", "test")
-    refresh(season)
-    response = member(season, "researcher").get("/seasons/cup/analysis/report.html")
+    Ballot.objects.filter(knowledge=5, week__name="2").update(imported=True)
+    researcher = member(season, "researcher")
+    researcher.post(REPORT)
+    sweep()
+    response = researcher.get(REPORT)
     assert "cup-report-extremely-week-1-to-week-2.html" in response["Content-Disposition"]
     report = response.getvalue().decode()
 
     for expected in (version("crowdsurvey"), "Exploratory", "1 excluded ballot."):
         assert expected in report
+    assert "3 ballots came from a file" in report
+    assert chain.head(season).hash in report
     assert all(f"<h2>{figure.title}</h2>" in report for figure in FIGURES)
     assert report.count("<!-- Simulated data -->") == report.count("<svg") >= 5
     assert not re.search(r"Secret|\bann\b|<img|<script|<link", report)
@@ -44,6 +52,57 @@ def test_the_report_is_complete_and_refers_to_nothing_outside_itself(db):
     assert {href or url for href, url in targets} <= {f"#{each}" for each in ids}
     counts = re.search(r'<th scope="row">Everyone</th>(.*?)</tr>', report)[1]
     assert re.findall(r">([^<]+)<", counts) == ["4", "7", "14", "14", "3.5", "3 to 4"]
+
+
+@pytest.fixture
+def written(monkeypatch):
+    """The selections that were written up, with no time spent on drawing."""
+    selections = []
+
+    def write(selection):
+        selections.append(selection)
+        return f"Report {len(selections)}"
+
+    monkeypatch.setattr(report_queue, "season_report", write)
+    return selections
+
+
+def test_the_worker_writes_a_report_once_for_each_state_and_selection(admin, written):
+    season = small_study()
+    assert "Prepare the season report" in admin.get(REPORT, follow=True).text
+    assert "being prepared" in admin.post(REPORT, follow=True).text
+    assert not written
+    for address in (REPORT, f"{REPORT}?crowd=extremely&last=2", f"{REPORT}?crowd=all"):
+        admin.post(address)
+        sweep()
+    assert [selection.crowd.slug for selection in written] == ["extremely", "all"]
+    assert "Download the season report" in admin.get(INDEX).text
+    assert admin.get(REPORT).text == "Report 1"
+
+    enter_result(admin, season.fixtures.first(), home_score=0)
+    assert "Prepare the season report" in admin.get(REPORT, follow=True).text
+    admin.post(REPORT)
+    sweep()
+    assert admin.get(REPORT).text == "Report 3"
+    assert season.reports.count() == 1
+
+
+def test_a_report_of_a_season_that_changed_meanwhile_is_never_offered(admin, written, monkeypatch):
+    season, write = small_study(), report_queue.season_report
+
+    def interrupted(selection):
+        enter_result(admin, season.fixtures.first(), home_score=5 + len(written))
+        return write(selection)
+
+    monkeypatch.setattr(report_queue, "season_report", interrupted)
+    admin.post(REPORT)
+    sweep()
+    sweep()
+    assert "could not be written" in admin.get(REPORT, follow=True).text
+    monkeypatch.setattr(report_queue, "season_report", write)
+    admin.post(REPORT)
+    sweep()
+    assert admin.get(REPORT).text == "Report 4"
 
 
 def test_the_command_takes_a_crowd_and_weeks_whose_names_hold_dashes(db, tmp_path):

@@ -7,7 +7,7 @@ from aggregation import Difference
 from aggregation.uncertainty import FEWEST_FOR_LOSSES
 from crowdsurvey.analysis.figure import Content, Figure, NothingToShow, Table
 from crowdsurvey.analysis.selection import Selection
-from crowdsurvey.forecasts.charts.canvas import Canvas, Look
+from crowdsurvey.forecasts.charts.canvas import Canvas, Look, shortened
 from crowdsurvey.forecasts.gaps import Gap, how_often, label, reference
 from crowdsurvey.forecasts.leaderboard import leaderboard
 from crowdsurvey.forecasts.methods import METHODS
@@ -24,7 +24,9 @@ def fields(selection: Selection) -> dict[str, forms.Field]:
     pair, registered = list(PAPER_PAIR), registration(selection.season)
     if registered:
         pair = [registered.plan.method, registered.plan.rival]
-    methods = {key: METHODS[key].name for key in pair}
+    elif len(headline := selection.headline) > 1 and not set(pair) <= set(headline):
+        pair = headline[:2]
+    methods = {key: METHODS[key].name for key in pair if key in METHODS}
     fixed: dict[str, str] = {}
     experts: dict[str, str] = {}
     for each in selection.season.forecasters.select_related("crowd").order_by("method", "crowd"):
@@ -52,7 +54,8 @@ def chosen_gap(selection: Selection) -> Gap:
         for key in (selection.options["one"], selection.options["other"])
     )
     if one is None or other is None:
-        raise NothingToShow("One of the two has no scored forecast for this crowd and these weeks.")
+        which = "first" if one is None else "second"
+        raise NothingToShow(f"The {which} has no scored forecast for this crowd and these weeks.")
     if one is other:
         raise NothingToShow("Choose two different forecasters.")
     gap = Gap(one, other)
@@ -122,7 +125,8 @@ def _p(value: float) -> str:
 def _with_p(sentence: str, difference: Difference) -> str:
     if (value := difference.p_value) is None:
         return sentence
-    return f"{sentence.removesuffix('.')} (p {'' if value < 0.001 else '= '}{_p(value)})."
+    stated = f"p {'' if value < 0.001 else '= '}{_p(value)}".replace(" ", "\N{NO-BREAK SPACE}")
+    return f"{sentence.removesuffix('.')} ({stated})."
 
 
 def _cells(measure: str, difference: Difference) -> list[str]:
@@ -137,7 +141,7 @@ def _cells(measure: str, difference: Difference) -> list[str]:
 def draw(
     measures: dict[str, Difference], names: tuple[str, str], canvas: Canvas, look: Look
 ) -> None:
-    canvas.set_size_inches(look.width, 3.8)
+    canvas.set_size_inches(look.width, 4.4)
     canvas.suptitle(f"{names[0]} minus {names[1]}", x=0.01, ha="left", fontsize=10, wrap=True)
     for axes, (measure, difference) in zip(canvas.subplots(3), measures.items(), strict=True):
         scale = 100 if measure == "Accuracy" else 1
@@ -146,8 +150,10 @@ def draw(
         axes.axvline(0, color=look.muted, linewidth=1, linestyle="--")
         axes.plot(ends, [0] * len(ends), color=look.colours[0], linewidth=2.5)
         axes.plot(scale * difference.mean, 0, "o", color=look.colours[0], markersize=8)
-        better = ", in points (right is better)" if scale == 100 else " (left is better)"
-        axes.set(xlim=(-reach, reach), yticks=[], title=measure + better)
+        title = f"{measure}, in points" if scale == 100 else measure
+        axes.set(xlim=(-reach, reach), yticks=[], title=title)
+        favoured = shortened(names[0 if scale == 100 else 1])
+        axes.set_xlabel(f"Favours {favoured} →", loc="right", size=8.5)
         axes.locator_params(axis="x", nbins=5)
         axes.spines["left"].set_visible(False)
 

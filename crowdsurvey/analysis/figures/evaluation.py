@@ -1,4 +1,4 @@
-from functools import partial, reduce
+from functools import partial
 
 import numpy as np
 from django import forms
@@ -90,16 +90,19 @@ def build(selection: Selection) -> Content:
 
 
 def _lowest(standings: list[Standing]) -> list[str]:
-    """Judged on shared games, so that one game without odds does not rule the market out."""
-    rivals = [each for each in standings if each.rank]
-    if len(rivals) < 2 or not len(shared := reduce(np.intersect1d, (r.fixtures for r in rivals))):
+    """Judged on the front runner's games, so that one without odds does not rule the market out."""
+    if not (ranked := [each for each in standings if each.rank]):
         return []
-    errors = [(each.scores[np.isin(each.fixtures, shared)].rmse, each.name) for each in rivals]
+    games = min(ranked, key=lambda each: each.scores.rmse).fixtures
+    errors = [
+        (each.scores[np.isin(each.fixtures, games)].rmse, each.name)
+        for each in standings
+        if np.isin(games, each.fixtures).all()
+    ]
     rmse, name = min(errors)
-    among = "" if len(rivals) == len(standings) else " that forecast four fifths or more"
     return [
-        f"On the {counted(len(shared), 'game')} shared by the {len(rivals)} forecasters{among},"
-        f" {name} has the lowest RMSE against the results: {rmse:.4f}."
+        f"On {counted(len(games), 'game')} shared by {counted(len(errors), 'forecaster')}, {name}"
+        f" has the lowest RMSE against the results: {rmse:.4f}."
     ]
 
 

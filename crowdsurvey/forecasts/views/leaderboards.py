@@ -44,7 +44,7 @@ def page(request: StaffRequest, season: Season, pk: int | None = None) -> HttpRe
         "weeks": played,
         "unanswered": 0 if week else len(set(played) - set(covered_weeks(season))),
         "board": board,
-        "crowds": season.crowds.all(),
+        "crowds": [each for each in season.crowds.all() if board.find("majority", each.slug)],
         "crowd": crowd,
         "full": full,
         "common": common and name_of(common),
