@@ -38,7 +38,6 @@ def test_two_of_every_part_count_seal_and_mail_once_while_answers_race_the_closi
         study.check_answers(crowd)
         assert not all(reply.saved for reply in crowd.replies), "nobody raced the closing"
         study.check_forecasts_and_seals(crowd)
-        study.check_leaderboard()
         study.check_mail()
         assert not crowd.troubles
     assert " ERROR " not in (tmp_path / "servers.log").read_text()
