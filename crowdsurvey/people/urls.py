@@ -1,6 +1,6 @@
 from django.urls import path
 
-from crowdsurvey.people.views import ballots, contacts, crowds, personal, public
+from crowdsurvey.people.views import ballots, bonuses, contacts, crowds, personal, public
 
 participant_patterns = [
     path("me/", personal.my_picks, name="my_picks"),
@@ -19,5 +19,5 @@ staff_patterns = [
     path("people/contacts/", contacts.contact_list, name="contacts"),
     path("people/contacts/<int:pk>/erase/", contacts.erase, name="erase_participant"),
     path("people/contacts/<int:pk>/nickname/", contacts.clear_nickname, name="clear_nickname"),
-    path("people/bonuses/", contacts.bonus_file, name="bonuses"),
+    path("people/bonuses/", bonuses.bonus_file, name="bonuses"),
 ]

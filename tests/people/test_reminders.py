@@ -108,4 +108,4 @@ def test_unsubscribing_after_erasure_says_that_no_more_mail_comes(season, smtp, 
     person = Person(season).follow(smtp.link(KEEN))
     person.client.post("/s/cup/me/erase/", person.token)
     page = person.follow(smtp.to(KEEN)[0]["List-Unsubscribe"].strip(" <>")).page
-    assert "we no longer have your address" in page.text
+    assert "You have left the study" in page.text

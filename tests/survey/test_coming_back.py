@@ -100,7 +100,9 @@ def test_a_browser_that_refuses_the_cookie_of_a_link_is_told_so(client, way_in):
     onward = client.get(link).url
     assert "Allow cookies" not in client.get(onward).text
     client.cookies.clear()
-    assert "Allow cookies" in client.get(onward).text
+    page = client.get(onward).text
+    assert "Allow cookies" in page
+    assert "does not carry" not in page
 
 
 @pytest.mark.parametrize("lost", [["participant"], ["participant", "csrftoken"]])

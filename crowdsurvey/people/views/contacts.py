@@ -6,11 +6,10 @@ from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils.text import slugify
 from django.views.decorators.http import require_POST
 
 from crowdsurvey.people import privacy
-from crowdsurvey.people.forms import PanelInvitationForm, PickBonusForm, SerumBonusForm
+from crowdsurvey.people.forms import PanelInvitationForm
 from crowdsurvey.seasons import audit
 from crowdsurvey.seasons.access import StaffRequest, for_admins
 from crowdsurvey.seasons.models import Season
@@ -54,29 +53,3 @@ def clear_nickname(request: StaffRequest, season: Season, pk: int) -> HttpRespon
         audit.log(season, request.user.email, "Removed a nickname from the standings.")
         messages.success(request, "Removed the nickname.")
     return redirect("contacts", season.slug)
-
-
-@for_admins
-def bonus_file(request: StaffRequest, season: Season) -> HttpResponse:
-    forms = [kind(season, request.GET) for kind in (PickBonusForm, SerumBonusForm)]
-    if all(form.is_bound for form in forms):
-        return redirect("bonuses", season.slug)
-    owed = {}
-    if form := next((form for form in forms if form.is_valid()), None):
-        week, owed = form.cleaned_data["week"], form.owed()
-        if "download" in request.GET:
-            name = f"{season.slug}-{slugify(week)}-bonuses.csv"
-            return HttpResponse(
-                "".join(f"{outside_id},{amount:.2f}\n" for outside_id, amount in owed.items()),
-                "text/csv",
-                headers={"Content-Disposition": f'attachment; filename="{name}"'},
-            )
-    context = {
-        "season": season,
-        "forms": forms,
-        "owed": owed,
-        "total": sum(owed.values()),
-        "least": min(owed.values(), default=0),
-        "most": max(owed.values(), default=0),
-    }
-    return render(request, "people/bonuses.html", context)
