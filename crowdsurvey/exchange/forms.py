@@ -118,22 +118,22 @@ class QuestionForm(forms.Form):
 class ColumnsForm(forms.Form):
     """Asks which of a fixture file's columns is which."""
 
-    NONE = {"week": "None: go by the dates", "time": "None, or it is with the date"}
+    NONE = {"week": "Not in the file: go by the dates", "time": "With the date, or not in the file"}
     NEEDED = ["date", "home", "away"]
 
     def __init__(self, upload: Upload, data: Any) -> None:
         offer = upload.summary
         told = upload.season.uploads.filter(state=Upload.State.DONE, options__has_key="columns")
-        earlier = next((each.options["columns"] for each in told[:1]), {})
+        earlier: dict[str, str] = next((each.options["columns"] for each in told[:1]), {})
         same_headings = earlier and set(earlier.values()) <= {"", *dict(offer["examples"])}
         super().__init__(data, initial=earlier if same_headings else offer["guess"])
         columns = [
-            (name, f"{name}: {', '.join(texts)}…" if texts else name)
+            (name, f"{name} ({', '.join(dict.fromkeys(texts))})" if texts else name)
             for name, texts in offer["examples"]
         ]
         for column, label in ASKED.items():
             needed = column in self.NEEDED
-            none = "Choose a column" if needed else self.NONE.get(column, "None")
+            none = "Choose one" if needed else self.NONE.get(column, "Not in the file")
             choices = [("", none), *columns]
             self.fields[column] = forms.ChoiceField(label=label, choices=choices, required=needed)
 

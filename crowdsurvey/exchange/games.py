@@ -1,6 +1,6 @@
 """Bringing a season's fixtures into line with a list of games, from whatever source."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
@@ -19,6 +19,7 @@ from crowdsurvey.exchange.refusals import BadCell, Faults, counted, quoted
 from crowdsurvey.seasons.clubs import other_spellings
 from crowdsurvey.seasons.fixtures import check_fixture, log_result
 from crowdsurvey.seasons.models import Fixture, Season, Team, Week
+from crowdsurvey.seasons.schedule import NEAR, PLAYED
 from crowdsurvey.seasons.teams import is_team_name, name_key
 
 Status = Fixture.Status
@@ -50,6 +51,8 @@ class _Update:
         self.index = SeasonIndex(season)
         self.now = timezone.now()
         self.new_teams: list[Team] = []
+        self.retimed: set[int] = set()
+        """The rows that give a kick-off for the first time."""
         self.bare_dates: dict[int, datetime] = {}
         """By row, the start of the day of each game that has no time, in the file's zone."""
 
@@ -75,6 +78,25 @@ class _Update:
                 self._refuse_slip(fixture, game, ahead[fixture.week_id] >= 0)
                 self._save(fixture, game)
         faults.refuse_if_any()
+        self._note_doubts(matched)
+
+    def _note_doubts(self, matched: list[tuple[Fixture, Game]]) -> None:
+        """What is imported as the file has it, but may not be what was meant."""
+        weeks = defaultdict(list)
+        for fixture in [*self.unlisted.values(), *(fixture for fixture, _ in matched)]:
+            if fixture.status in PLAYED:
+                weeks[fixture.week_id].append(fixture)
+        for fixture, game in matched:
+            if game.row not in self.retimed or fixture.kickoff <= self.now:
+                continue
+            if fixture.status == Status.POSTPONED and not game.status:
+                self._note(fixture, "has a new kick-off, but stays postponed.")
+            others = [other for other in weeks[fixture.week_id] if other is not fixture]
+            apart = all(abs(other.kickoff - fixture.kickoff) > NEAR for other in others)
+            if apart and len(others) > 1 and fixture.status == Status.SCHEDULED:
+                self._note(
+                    fixture, "is far from the other games of its week. Check its date and week."
+                )
         if untimed := sum(self.now < f.kickoff == self.bare_dates.get(g.row) for f, g in matched):
             self.summary.notes.append(
                 f"No time of day is given for {counted(untimed, 'game')} still to come. "
@@ -171,6 +193,8 @@ class _Update:
             self._note(fixture, f"keeps its kick-off, {self._time(fixture)}, as an admin set it.")
         elif game.kickoff != fixture.kickoff:
             fixture.kickoff, fixture.overruled_kickoff = game.kickoff, None
+        if fixture.pk is None or fixture.kickoff != before.kickoff:
+            self.retimed.add(game.row)
         for fields in _DETAILS.values():
             for field in fields:
                 if getattr(game, field) is not None:

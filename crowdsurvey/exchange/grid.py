@@ -86,12 +86,17 @@ class Grid:
         return picks
 
     def _partly_named(self, text: str) -> Team | None:
-        """The one team of the week whose name has all these words, as “Bayern” or “Köln”."""
+        """The one team of the week whose name holds these words, as “Köln” or “Gladbach”."""
         if text.casefold() in SIDES or not any(map(str.isalpha, text)):
             return None
-        words = set(map(name_key, text.split()))
+
+        def holds(team: Team, word: str) -> bool:
+            own = map(name_key, team.name.split())
+            return any(word == each or (len(word) >= 4 and word in each) for each in own)
+
+        words = [name_key(word) for word in text.split()]
         teams = {team for game in self.games for team in (game.home, game.away)}
-        fitting = [team for team in teams if words <= set(map(name_key, team.name.split()))]
+        fitting = [team for team in teams if all(holds(team, word) for word in words)]
         return fitting[0] if len(fitting) == 1 else None
 
 

@@ -20,7 +20,7 @@ class FeedForm(forms.Form):
         max_length=1000,
         assume_scheme="https",
         help_text="A fixture file from nflverse, football-data.co.uk, openfootball or"
-        " fixturedownload.com, or a published spreadsheet in our own layout.",
+        " fixturedownload.com, or a spreadsheet published as CSV.",
     )
 
 

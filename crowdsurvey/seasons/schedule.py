@@ -11,6 +11,8 @@ from crowdsurvey.seasons.locks import season_lock
 from crowdsurvey.seasons.models import Fixture, Season, Week, new_revision
 
 SHORTEST_OPENING = timedelta(days=2)
+NEAR = timedelta(days=4)
+"""A week's games are this close together; one further off has probably been rearranged."""
 PLAYED = (Fixture.Status.SCHEDULED, Fixture.Status.FINAL)
 
 

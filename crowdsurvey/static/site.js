@@ -13,10 +13,11 @@ for (const text of document.querySelectorAll(".copy")) {
 
 // A form marked data-precious takes long to fill in, so leaving it unsaved is asked about.
 for (const form of document.querySelectorAll("form[data-precious]")) {
-  let unsaved = Boolean(document.querySelector(".errorlist, .notice.error:not([hidden])"));
-  for (const type of ["input", "paste"]) form.addEventListener(type, () => (unsaved = true));
-  form.addEventListener("submit", () => (unsaved = false));
-  addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
+  const mark = (unsaved) => form.classList.toggle("unsaved", unsaved);
+  mark(Boolean(document.querySelector(".errorlist, .notice[role=alert]:not([hidden])")));
+  for (const type of ["input", "paste"]) form.addEventListener(type, () => mark(true));
+  form.addEventListener("submit", () => mark(false));
+  addEventListener("beforeunload", (event) => form.matches(".unsaved") && event.preventDefault());
 }
 
 // A new season's time zone is proposed until the admin chooses one.

@@ -13,5 +13,5 @@ def test_a_pick_needs_only_enough_of_a_name_to_tell_the_weeks_teams_apart(load, 
     refused = admin.post(url, {"layout": layout, "cell": ["Kicker", "1", "Borussia"]}).text
     assert "“1” is neither" in refused
     assert "“Borussia” is neither" in refused
-    page = admin.post(url, {"layout": layout, "cell": ["Kicker", "dortmund", "Koln"]}, follow=True)
-    assert page.context["grid"].stored() == [["Kicker", "1. FC Köln", "Borussia Dortmund"]]
+    page = admin.post(url, {"layout": layout, "cell": ["Kicker", "gladbach", "Koln"]}, follow=True)
+    assert page.context["grid"].stored() == [["Kicker", "1. FC Köln", "Borussia Mönchengladbach"]]

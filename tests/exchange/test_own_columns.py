@@ -44,7 +44,7 @@ def test_the_page_proposes_which_column_is_which(admin):
     file = SimpleUploadedFile("plan.csv", GERMAN)
     url = admin.post("/seasons/s/imports/", {"kind": "fixtures", "file": file}).url
     page = admin.get(url)
-    assert "Heim: Köln, Bonn…" in page.text
+    assert "Heim (Köln, Bonn)" in page.text
     guess = page.context["form"].initial
     assert "already the home team" in admin.post(url, guess | {"away": "Heim"}).text
     admin.post(url, guess)
@@ -121,3 +121,12 @@ def test_a_score_that_a_spreadsheet_made_a_date_is_refused(load):
 def test_a_result_column_of_letters_is_left_unread(load):
     content = "week,kickoff,home,away,result\n1,2020-05-02 15:30,Köln,Mainz,H\n"
     assert "not read: “result”" in load("fixtures", content)
+
+
+def test_a_new_date_that_leaves_a_game_in_its_old_week_or_postponed_is_pointed_out(load):
+    rows = "week,kickoff,home,away,status\n1,2041-01-15 15:30,A,B,\n1,2041-01-15 15:30,C,D,\n"
+    assert "far from" not in load("fixtures", f"{rows}1,2041-01-16 15:30,E,F,postponed")
+    assert "but stays postponed" in load("fixtures", f"{rows}1,2041-01-17 15:30,E,F,")
+    late = f"{rows}1,2041-02-17 15:30,E,F,scheduled"
+    assert "E v F is far from the other games of its week" in load("fixtures", late)
+    assert "far from" not in load("fixtures", late)

@@ -48,6 +48,7 @@ def test_a_kickoff_in_another_weeks_days_is_asked_about(admin):
     late = season.weeks.last().fixtures.first()
     page = edit(admin, late, -14).text
     assert "14 days from the other games of Week 3, and is when Week 1 is played" in page
+    assert "Yes, it belongs to Week 3" in page
     assert season.weeks.last().closes_at == late.kickoff
     edit(admin, late, -14, stays="on")
     assert season.weeks.last().closes_at == late.kickoff - timedelta(days=14)

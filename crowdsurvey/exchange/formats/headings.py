@@ -11,11 +11,11 @@ from crowdsurvey.exchange.refusals import BadCell, Question, Refusal, quoted
 from crowdsurvey.exchange.tables import Layout
 
 ASKED = {
-    "week": "Week",
     "date": "Date",
     "time": "Time of day",
     "home": "Home team",
     "away": "Away team",
+    "week": "Week",
     "score": "Result in one column, such as 2-1",
     "home_score": "Home score",
     "away_score": "Away score",

@@ -9,10 +9,9 @@ from crowdsurvey.exchange.formats.shape import Game, Schedule
 from crowdsurvey.exchange.refusals import counted
 from crowdsurvey.seasons.clubs import find_club
 from crowdsurvey.seasons.models import Season
+from crowdsurvey.seasons.schedule import NEAR
 from crowdsurvey.seasons.teams import TeamIndex
 
-NEAR = timedelta(days=4)
-"""A round's games are this close to its main day; any further off have been rearranged."""
 SAME_GAME = timedelta(days=3)
 
 

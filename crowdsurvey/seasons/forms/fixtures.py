@@ -1,4 +1,4 @@
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any
 
 from django import forms
@@ -8,12 +8,10 @@ from django.utils import timezone
 from crowdsurvey.seasons.clubs import find_club
 from crowdsurvey.seasons.forms.seasons import LocalTime
 from crowdsurvey.seasons.models import Fixture, Season, Team, Week, validate_year
-from crowdsurvey.seasons.schedule import PLAYED
+from crowdsurvey.seasons.schedule import NEAR, PLAYED
 from crowdsurvey.seasons.teams import TeamIndex, is_team_name
 
 ODDS = ["home_odds", "draw_odds", "away_odds"]
-NEAR = timedelta(days=4)
-"""A game further than this from all the others of its week probably belongs to another."""
 
 
 def meeting(week: Week, one: Team, other: Team) -> Fixture | None:
@@ -82,7 +80,7 @@ class FixtureForm(forms.ModelForm):
         cause = f"That is {min(own).days} days from the other games of {week}"
         if gaps[nearest] <= NEAR:
             cause += f", and is when {nearest.week} is played"
-        self.fields["stays"].label = f"Yes, it belongs to {week}"
+        self["stays"].label = f"Yes, it belongs to {week}"
         self._confirm("stays", "kickoff", f"{cause}. Change the date or the week, or confirm it.")
 
 
