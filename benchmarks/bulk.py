@@ -1,7 +1,7 @@
 """Importing and exporting 2.7 million simulated answers, beside the bare driver on the same rows.
 
 A command is timed from starting Python to its end, so an import includes its forecasts. The driver
-writes rows that are ready in memory to the emptied table, in one durable transaction. It reads the
+writes rows that are ready in memory to the emptied table, in durable transactions. It reads the
 columns that an export needs, and keeps none of the rows. Needs Linux.
 """
 
@@ -21,6 +21,8 @@ ANSWERS = 2_700_000
 WRITTEN = "ballot_id, fixture_id, pick, confidence, agreement"
 READ = f"{WRITTEN}, expect_home, expect_draw, expect_away, seconds, answered_at"
 CROWDS = {True: "a panel", False: "fresh people each week"}
+ROWS_A_COMMIT = 100_000
+"""One transaction for all would slow SQLite's driver down, and so flatter us."""
 DRIVER = "the bare driver"
 # A child's peak memory starts from its parent's, so a small parent stands in between.
 METER = """
@@ -61,13 +63,16 @@ def bare_write(connection):
     connection.execute(f"{'TRUNCATE' if postgres else 'DELETE FROM'} survey_answer")
     connection.commit()
     began = time.perf_counter()
-    if postgres:
-        with connection.cursor().copy(f"COPY survey_answer ({WRITTEN}) FROM STDIN") as copy:
-            for row in rows:
-                copy.write_row(row)
-    else:
-        connection.executemany(f"INSERT INTO survey_answer ({WRITTEN}) VALUES (?,?,?,?,?)", rows)
-    connection.commit()
+    table = f"survey_answer ({WRITTEN})"
+    for start in range(0, len(rows), ROWS_A_COMMIT):
+        some = rows[start : start + ROWS_A_COMMIT]
+        if postgres:
+            with connection.cursor().copy(f"COPY {table} FROM STDIN") as copy:
+                for row in some:
+                    copy.write_row(row)
+        else:
+            connection.executemany(f"INSERT INTO {table} VALUES (?,?,?,?,?)", some)
+        connection.commit()
     return time.perf_counter() - began
 
 
