@@ -50,12 +50,11 @@ class Visit:
         done = None
         for week in self.timetable.open_weeks(now):
             progress = self._progress(week)
-            if progress and progress.remaining(self.timetable, now):
-                return self._next(week, progress)
-            if progress:
-                done = week, progress
-            elif not (done and self.timetable.season.recruited):
+            if not progress:
                 return self._intake(week)
+            if progress.remaining(self.timetable, now) or self._was_recruited_for(progress):
+                return self._next(week, progress)
+            done = week, progress
         return self._next(*done) if done else self._nothing_open()
 
     def submit(self) -> HttpResponse:
@@ -86,6 +85,12 @@ class Visit:
                 shown = {name: int(value) for name, value in given.items() if value is not None}
                 return self._game(fixture, progress, shown)
         return self.resume()
+
+    def _was_recruited_for(self, progress: Progress) -> bool:
+        """A study on a recruitment site pays for one ballot, however many weeks are open."""
+        if not (self.timetable.season.recruited and self.participant):
+            return False
+        return recruitment.ballots_of_study(self.participant).filter(pk=progress.ballot_id).exists()
 
     def _take_consent(self) -> None:
         season = self.timetable.season

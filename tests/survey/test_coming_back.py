@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 
+from crowdsurvey.seasons.schedule import changing
 from crowdsurvey.survey.models import Answer, Participant
 from crowdsurvey.survey.panel import sign_in_link
 from tests.builders import AWAY, HOME, Person, hidden_fields, make_season
@@ -132,3 +133,17 @@ def test_a_new_link_can_be_asked_for_where_somebody_is_signed_in():
 
 def test_the_way_to_withdraw_is_shown_half_way_through():
     assert "/s/cup/me/settings/" in Person(make_season()).begin().page.text
+
+
+def test_with_two_weeks_open_each_study_is_paid_for_a_week_of_its_own():
+    season = recruiting()
+    with changing(season):
+        season.weeks.update(chosen_opening=season.created_at)
+        season.weeks.filter(name="2").update(completion="SEC0ND")
+    Person(season, PROLIFIC).begin().finish()
+    again = Person(season, NEXT_STUDY)
+    assert again.step == "about"
+    again.send(knowledge=3)
+    again.finish()
+    assert "SEC0ND" in again.page.text
+    assert "C0DE" in Person(season, PROLIFIC).page.text
