@@ -81,6 +81,8 @@ class ReportCommand(Command):
     """Prints rows about one season as a table, JSON or CSV."""
 
     columns: Sequence[str]
+    not_in_the_table: Sequence[str] = ()
+    """Columns that would make it too wide for a terminal."""
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("season", help="the season's slug")
@@ -91,14 +93,16 @@ class ReportCommand(Command):
 
     def handle(self, *args: Any, **options: Any) -> None:
         rows = self.rows(find_season(options["season"]), options)
-        cells = [[row[column] for column in self.columns] for row in rows]
+        left_out = self.not_in_the_table if options["format"] == "table" else ()
+        columns = [column for column in self.columns if column not in left_out]
+        cells = [[row[column] for column in columns] for row in rows]
         if options["format"] == "json":
-            objects = [dict(zip(self.columns, line, strict=True)) for line in cells]
+            objects = [dict(zip(columns, line, strict=True)) for line in cells]
             self.stdout.write(json.dumps(objects, indent=2))
         elif options["format"] == "csv":
             writer = csv.writer(self.stdout, lineterminator="\n")
-            writer.writerows([self.columns, *([as_text(cell) for cell in line] for line in cells)])
+            writer.writerows([columns, *([as_text(cell) for cell in line] for line in cells)])
         else:
             from tabulate import tabulate
 
-            self.stdout.write(tabulate(cells, self.columns, floatfmt=".4g"))
+            self.stdout.write(tabulate(cells, columns, floatfmt=".4g"))

@@ -11,7 +11,7 @@ from crowdsurvey.seasons.models import Season
 
 
 class Command(ImportCommand):
-    help = "Imports answers that were collected elsewhere."
+    help = "Import answers that were collected elsewhere."
     kind = "answers"
 
     def add_arguments(self, parser: CommandParser) -> None:

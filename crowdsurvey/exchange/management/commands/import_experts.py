@@ -2,5 +2,5 @@ from crowdsurvey.exchange.commands import ImportCommand
 
 
 class Command(ImportCommand):
-    help = "Imports media experts' picks."
+    help = "Import media experts' picks."
     kind = "experts"

@@ -11,7 +11,7 @@ from crowdsurvey.seasons.models import Season
 
 
 class Command(ImportCommand):
-    help = "Imports fixtures, odds and results, and creates the season if it is new."
+    help = "Import fixtures, odds and results, and create the season if it is new."
     kind = "fixtures"
 
     def add_arguments(self, parser: CommandParser) -> None:

@@ -4,7 +4,7 @@ from crowdsurvey.exchange.commands import ImportCommand
 
 
 class Command(ImportCommand):
-    help = "Imports a source's probabilities for the games."
+    help = "Import a source's probabilities for the games."
     kind = "probabilities"
 
     def add_arguments(self, parser: CommandParser) -> None:

@@ -2,5 +2,5 @@ from crowdsurvey.exchange.commands import ImportCommand
 
 
 class Command(ImportCommand):
-    help = "Imports the teams' Elo ratings at the season's start."
+    help = "Import the teams' Elo ratings at the season's start."
     kind = "ratings"

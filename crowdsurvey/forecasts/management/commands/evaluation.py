@@ -10,6 +10,7 @@ from crowdsurvey.seasons.models import Season
 class Command(leaderboard.Command):
     help = "Give each forecaster's RMSE against results and the market, and its betting returns."
     columns = COLUMNS
+    not_in_the_table = ()
 
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)

@@ -1,10 +1,11 @@
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from django.core.management import CommandError, CommandParser
 
 from crowdsurvey.commands import ReportCommand
-from crowdsurvey.forecasts.leaderboard import COLUMNS, Leaderboard, as_rows, leaderboard
+from crowdsurvey.forecasts.leaderboard import COLUMNS, INTERVAL, Leaderboard, as_rows, leaderboard
 from crowdsurvey.forecasts.refresh import refresh
 from crowdsurvey.forecasts.shortlist import shortlist
 from crowdsurvey.seasons.models import Season, Week
@@ -13,6 +14,7 @@ from crowdsurvey.seasons.models import Season, Week
 class Command(ReportCommand):
     help = "Rank a season's methods, benchmarks and experts."
     columns = COLUMNS
+    not_in_the_table: Sequence[str] = ["rmse", "log_score", *INTERVAL, "coverage", "exploratory"]
 
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)

@@ -17,7 +17,7 @@ from crowdsurvey.posts.reading.records import Account
 
 
 class Command(commands.Command):
-    help = "Prints the predictions in a file of social posts as JSON Lines, and stores nothing."
+    help = "Print the predictions in a file of social posts as JSON Lines, and store nothing."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("season", help="the season's slug")

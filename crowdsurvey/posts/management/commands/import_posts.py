@@ -5,7 +5,7 @@ from crowdsurvey.posts.management.arguments import FILE_HELP, add_time_options
 
 
 class Command(ImportCommand):
-    help = "Imports the predictions and mentions in a file of social posts."
+    help = "Import the predictions and mentions in a file of social posts."
     kind = "posts"
     file_help = FILE_HELP
 
