@@ -4,15 +4,14 @@ import os
 import re
 import subprocess
 import sys
-from pathlib import Path
 
 from tests.api.calling import half_played, staff
 from tests.builders import make_season
+from tests.docs.manual import blocks
 
 
 def test_the_pandas_example_runs(transactional_db, live_server):
-    manual = (Path(__file__).parents[2] / "docs/api.md").read_text()
-    [example] = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
+    [example] = blocks("docs/api.md", "python")
     secret = staff(half_played(), "researcher", read_only=True).secret
     variables = {"CROWDSURVEY_URL": live_server.url, "CROWDSURVEY_TOKEN": secret, "SEASON": "cup"}
     printed = subprocess.check_output(

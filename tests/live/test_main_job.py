@@ -56,7 +56,7 @@ def test_from_the_form_to_the_leaderboard_with_nobody_asking(size, request, brow
     admin.goto(week)
     admin.get_by_label("New England Patriots score").fill("24")
     admin.get_by_label("Kansas City Chiefs score").fill("17")
-    admin.get_by_role("button", name="Save results").click()
+    admin.get_by_role("button", name="Save", exact=True).click()
     admin.get_by_label("Season").get_by_role("link", name="Leaderboard").click()
     row = admin.get_by_role("row", name="Surprisingly popular Extremely knowledgeable").first
     expect(row).to_contain_text("1 / 1")
