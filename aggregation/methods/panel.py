@@ -11,6 +11,8 @@ from aggregation.labels import encode
 from aggregation.methods.schedule import Schedule, Timeline
 from aggregation.outcomes import NO_PICK, Outcomes
 
+_AT_ONCE = 100_000
+
 
 class Panel:
     """Questions are numbered in the order in which they finish, so the past is always a prefix."""
@@ -43,17 +45,19 @@ class Panel:
         # One number holds an answer's question, person and pick, so one sort orders them all.
         cells = self.people * self.width
         first_key = np.zeros(len(answers.question.labels), dtype=np.int64)
-        first_key[used] = rows * cells
+        first_key[used] = rows * self.people
         keys = first_key[codes]
-        keys += np.multiply(people.codes, self.width, dtype=np.int64)
+        np.add(keys, people.codes, out=keys, dtype=np.int64)
+        keys *= self.width
         keys += answers.index.astype(np.int8, copy=False)
         keys = keys if given.all() else keys[given]
         keys.sort()
-        pairs = keys // self.width
-        if len(twice := pairs[1:][pairs[1:] == pairs[:-1]]):
-            row, who = divmod(int(twice[0]), self.people)
-            name, asked = people.labels.tolist()[who], self.question.tolist()[row]
-            raise InputError(f"{brief(name)} answers {brief(asked)} more than once", "person")
+        for start in range(0, len(keys), _AT_ONCE):
+            pairs = keys[start : start + _AT_ONCE + 1] // self.width
+            if len(twice := pairs[1:][pairs[1:] == pairs[:-1]]):
+                row, who = divmod(int(twice[0]), self.people)
+                name, asked = people.labels.tolist()[who], self.question.tolist()[row]
+                raise InputError(f"{brief(name)} answers {brief(asked)} more than once", "person")
 
         self.bounds: Integers = np.searchsorted(keys, np.arange(len(used) + 1) * cells)
         """Question q's answers run from bounds[q] to bounds[q + 1]."""

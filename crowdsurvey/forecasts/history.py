@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Callable
 
-import numpy as np
 from django.core.cache import cache
 
 import aggregation
@@ -78,11 +77,8 @@ def on_panel(board: Board, method: Callable[..., Forecasts], *, uses_results: bo
     key = f"panel:{hashlib.sha256(repr(inputs).encode()).hexdigest()}"
     found: Forecasts | None = cache.get(key)
     if found is None:
-        place, person, pick = unpack(rows)
         found = method(
-            np.array([row.fixture_id for row in rows])[place],
-            person,
-            pick,
+            *unpack(rows),
             schedule=schedule(board, weekly=True),
             outcomes=range(board.season.outcome_count),
         )

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,12 +30,12 @@ def pack(
     return packed
 
 
-def unpack(
-    rows: Sequence[PackedPicks],
-) -> tuple[NDArray[np.int32], NDArray[np.int64], NDArray[np.int8]]:
-    """For each answer: its place in `rows`, its participant id and its pick."""
-    games = [np.frombuffer(zlib.decompress(row.data), _STORED).cumsum() for row in rows]
-    place = np.repeat(np.arange(len(rows), dtype=np.int32), [len(game) for game in games])
-    numbers = np.concatenate(games)
-    pick = (numbers & (2**_PICK_BITS - 1)).astype(np.int8)
-    return place, np.right_shift(numbers, _PICK_BITS, out=numbers), pick
+def unpack(rows: Sequence[PackedPicks]) -> tuple[NDArray[Any], ...]:
+    """Each answer's fixture id, participant id and pick, in the least memory that holds them."""
+    games = []
+    for row in rows:
+        numbers = np.frombuffer(zlib.decompress(row.data), _STORED).cumsum()
+        fixture, pick = np.full(len(numbers), row.fixture_id), numbers & (2**_PICK_BITS - 1)
+        columns = fixture, numbers >> _PICK_BITS, pick
+        games.append([each.astype(np.min_scalar_type(-1 - each.max())) for each in columns])
+    return tuple(map(np.concatenate, zip(*games, strict=True)))
