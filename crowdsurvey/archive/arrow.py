@@ -96,8 +96,11 @@ def _csv_cells(values: Any) -> Any:
 
 
 def _quoted(texts: Any) -> Any:
-    guarded = _replaced(texts, f"({spreadsheets.NEEDS_GUARD})", r"'\1")
-    return pc.binary_join_element_wise('"', pc.replace_substring(guarded, '"', '""'), '"', "")
+    # Names and hashes of letters and digits alone are most of an export, and need no escaping.
+    if pc.ascii_is_alnum(texts).false_count:
+        guarded = _replaced(texts, f"({spreadsheets.NEEDS_GUARD})", r"'\1")
+        texts = pc.replace_substring(guarded, '"', '""')
+    return pc.binary_join_element_wise('"', texts, '"', "")
 
 
 def _joined(*texts: Any) -> Any:

@@ -25,7 +25,7 @@ from crowdsurvey.provenance import chain
 from crowdsurvey.seasons import quiz
 from crowdsurvey.seasons.models import Fixture, Outcome, Season
 from crowdsurvey.survey import columns
-from crowdsurvey.survey.models import Ballot, Knowledge
+from crowdsurvey.survey.models import Ballot, Knowledge, share_fields
 
 KNOWLEDGE_WORDS = {level.value: level.name.lower().replace("_", " ") for level in Knowledge}
 ANSWER_FIELDS = ["confidence", "agreement", "expect_home", "expect_draw", "expect_away"]
@@ -116,18 +116,18 @@ class Contents:
 
     def _answers(self) -> Columns:
         of_ballot = [_PSEUDONYM, "knowledge", "imported", "exclusion"]
+        given = ["pick", "confidence", *share_fields(self.season), "seconds", "answered_at"]
         for week in self.weeks:
             games = [game for game in self.closed if game.week == week]
             about = _named(pa.RecordBatch.from_pylist([_about(game) for game in games]))
             picks = pa.array([name for game in games for name in pick_names(game)])
             ballots, ids = self._published.filter(week=week), [game.pk for game in games]
-            for page, answers in columns.answers_by_ballot(
-                ballots, of_ballot, ids, ["pick", *ANSWER_FIELDS]
-            ):
+            for page, answers in columns.answers_by_ballot(ballots, of_ballot, ids, given):
                 ballot, game = answers["ballot"], answers["fixture"]
                 pick = pc.add(pc.multiply(game, len(Outcome)), answers["pick"])
                 knowledge = columns.mapped(page["knowledge"], KNOWLEDGE_WORDS.get)
                 yield {
+                    **dict.fromkeys(ANSWER_FIELDS, pa.nulls(len(answers))),
                     **_named(answers),
                     **{name: _coded(game, texts) for name, texts in about.items()},
                     "participant": _coded(ballot, page[_PSEUDONYM]),

@@ -38,7 +38,9 @@ class _Measured:
 
 
 def new_part(archive: zipfile.ZipFile, path: str, *, force_zip64: bool = False) -> IO[bytes]:
-    part = archive.open(path, "w", force_zip64=force_zip64)
+    entry = zipfile.ZipInfo(path, timezone.now().timetuple()[:6])
+    entry.compress_type = zipfile.ZIP_DEFLATED
+    part = archive.open(entry, "w", force_zip64=force_zip64)
     # zipfile has no public way to choose its packer, and this one is several times as fast.
     part._compressor = isal_zlib.compressobj(1, wbits=-15)  # type: ignore[attr-defined]
     return part
