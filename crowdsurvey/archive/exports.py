@@ -98,6 +98,8 @@ def content(export: Export) -> Iterator[bytes]:
 
 def forget_old() -> None:
     finished = Export.objects.exclude(state=State.WAITING)
+    for export in finished.filter(state=State.FAILED, pieces__isnull=False).distinct():
+        _drop_bytes(export)
     old = list(finished.filter(at__lt=timezone.now() - KEPT_FOR))
     for season in set(finished.values_list("season", flat=True)):
         old += finished.filter(season=season)[MOST_KEPT:]

@@ -46,7 +46,8 @@ def erase(season: Season, participant: Participant, actor: str) -> None:
         season.weeks.filter(ballots__participant=participant).update(needs_aggregating=True)
         address = Contact.objects.filter(participant=participant).values("email")
         Mail.objects.filter(topic=season.mail_topic, to__in=address).delete()
-        season.exports.all().delete()
+        # The sweep deletes their bytes, which in this transaction would hold up the form.
+        season.exports.update(state="failed", progress="Withdrawn, as a participant was erased.")
         season.changes.filter(text__contains=participant.pseudonym).update(
             text=Replace("text", Value(participant.pseudonym), Value("an erased participant"))
         )

@@ -65,12 +65,10 @@ def answers_by_ballot(
     """
     for page in pages(ballots, *of_ballot, size=BALLOTS_AT_ONCE):
         keys = page["pk"].to_pylist()
-        # The range keeps PostgreSQL on the index even before it has statistics.
-        theirs = Answer.objects.filter(
-            ballot__in=RawSQL(",".join(map(str, keys)), []),
-            ballot__gte=keys[0],
-            ballot__lte=keys[-1],
-        )
+        theirs = Answer.objects.filter(ballot__in=RawSQL(",".join(map(str, keys)), []))
+        if connection.vendor == "postgresql":
+            # This keeps it on the index before it has statistics. SQLite might scan the range.
+            theirs = theirs.filter(ballot__gte=keys[0], ballot__lte=keys[-1])
         answers = read(theirs, "ballot", "fixture", *of_answer)
         ballot = pc.index_in(answers["ballot"], page["pk"])
         fixture = pc.index_in(answers["fixture"], pa.array(fixtures, pa.int64()))

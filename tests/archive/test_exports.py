@@ -8,6 +8,7 @@ from django.core.management import CommandError
 from python_calamine import CalamineWorkbook
 
 from crowdsurvey.archive import contents, restoring, workbook
+from crowdsurvey.archive.models import Piece
 from crowdsurvey.provenance.models import Seal
 from crowdsurvey.seasons.models import Season
 from crowdsurvey.seasons.schedule import changing
@@ -128,6 +129,8 @@ def test_a_researcher_gets_a_file_from_the_worker_and_only_when_whole(study, run
     leaver = study.people[2]
     leaver.client.post("/s/cup/me/erase/", leaver.token)
     assert researcher.get(link).status_code == 404
+    sweep()
+    assert not Piece.objects.exists()
 
 
 def test_a_season_being_restored_is_out_of_sight(exported, run, admin, monkeypatch):
