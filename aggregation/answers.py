@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from aggregation.arrays import Array, Column, Integers, blocks, wide_type
+from aggregation.arrays import Array, Column, Integers, blocks
 from aggregation.columns import check_lengths
 from aggregation.labels import Coded, encode, natural, sort_order
 from aggregation.outcomes import Outcomes, match
-from aggregation.scales import Reading, read_confidence
+from aggregation.scales import Reading, read_confidence, steps_per_unit
 
 _ONE_ANSWER = 1 << 33
 """Counts ride in the high bits of the sums of ratings, which saves a third of the work.
@@ -78,7 +78,7 @@ class Answers:
         steps = np.zeros((0, cells))
         if shares:
             width = math.prod(shares.values.shape[1:])
-            steps = np.zeros((width, cells), wide_type(shares.values))
+            steps = np.zeros((width, cells), float if shares.values.dtype.kind == "f" else np.int64)
         for block in blocks(len(self.index)):
             cell = np.multiply(self.question.codes[block], stride, dtype=np.intp)
             cell += self.index[block].astype(np.intp, copy=False)
@@ -93,6 +93,8 @@ class Answers:
                 for total, column in zip(steps, amounts.reshape(len(cell), -1).T, strict=True):
                     np.add.at(total, cell, column)
 
+        if shares:
+            steps *= steps_per_unit(shares.values)
         count, tally = np.divmod(packed, _ONE_ANSWER)
         return Sums(
             picked=lambda: self._by_question(count, steps[:0]),

@@ -24,9 +24,9 @@ def blocks(length: int) -> Iterator[slice]:
     return (slice(start, start + BLOCK) for start in range(0, length, BLOCK))
 
 
-def wide_type(values: Array) -> np.dtype[Any]:
-    """A type of 64 bits to sum them in. Whole numbers stay whole, which is quicker."""
-    return np.result_type(values.dtype, np.int64)
+def as_unsigned(integers: Array) -> Array:
+    """A view in which a negative number is huge, so that its maximum settles both bounds."""
+    return integers.view(integers.dtype.str.replace("i", "u"))
 
 
 def objects(values: Iterable[Any]) -> Array:

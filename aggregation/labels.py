@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from aggregation.arrays import Array, Booleans, Column, objects
+from aggregation.arrays import Array, Booleans, Column, as_unsigned, objects
 from aggregation.columns import as_array, check_column, is_missing
 from aggregation.errors import InputError
 
@@ -83,8 +83,7 @@ def _encode_close_integers(name: str, array: Array) -> Coded | None:
     if not len(array):
         return None
     reach = min(len(array) + 64, np.iinfo(array.dtype).max)
-    # Read as unsigned, a negative number is huge, so one pass usually settles both bounds.
-    low, high = 0, int(array.view(array.dtype.str.replace("i", "u")).max())
+    low, high = 0, int(as_unsigned(array).max())
     if high > reach:
         low, high = int(array.min()), int(array.max())
     if high - low > reach:

@@ -7,7 +7,7 @@ that were missing.
 
 import numpy as np
 
-from aggregation.arrays import Array, blocks, wide_type
+from aggregation.arrays import Array, as_unsigned, blocks
 from aggregation.columns import refuse
 
 # Holds four decimals and thirds exactly, yet is coarse enough to absorb float32's error.
@@ -23,7 +23,11 @@ _NO_ROWS = np.empty(0, dtype=np.intp)
 
 
 def _within(name: str, values: Array, low: int, high: int, cause: str, offset: int) -> Reading:
-    if low <= values.min() and values.max() <= high:  # NaN fails this too.
+    if low == 0 and values.dtype.kind in "iu":
+        fits = as_unsigned(values).max() <= high
+    else:
+        fits = low <= values.min() and values.max() <= high  # NaN fails this too.
+    if fits:
         return values, _NO_ROWS
     refuse(name, values, (values < low) | (values > high), cause, offset)
     missing = np.isnan(values).reshape(len(values), -1)
@@ -32,10 +36,17 @@ def _within(name: str, values: Array, low: int, high: int, cause: str, offset: i
     return np.nan_to_num(values), np.flatnonzero(empty)
 
 
+def steps_per_unit(percentages: Array) -> int:
+    """What to multiply the sums of their readings by. Whole percents are summed as they are."""
+    return 1 if percentages.dtype.kind == "f" else STEPS_PER_PERCENT
+
+
 def _steps(name: str, values: Array, offset: int) -> Reading:
     values, missing = _within(name, values, 0, 100, "must be a percentage from 0 to 100", offset)
-    steps = np.multiply(values, STEPS_PER_PERCENT, dtype=wide_type(values))
-    return np.rint(steps, out=steps) if values.dtype.kind == "f" else steps, missing
+    if values.dtype.kind != "f":
+        return values.astype(np.int64, copy=False), missing
+    steps = np.multiply(values, STEPS_PER_PERCENT, dtype=np.float64)
+    return np.rint(steps, out=steps), missing
 
 
 def read_confidence(values: Array, offset: int) -> Reading:
@@ -52,7 +63,7 @@ def read_agreement(values: Array, offset: int) -> Reading:
 
 def read_expected(rows: Array, offset: int) -> Reading:
     steps, missing = _steps("expected", rows, offset)
-    off = np.abs(steps @ np.ones(steps.shape[1]) - WHOLE) > _ROUNDING
+    off = np.abs(steps @ np.full(steps.shape[1], float(steps_per_unit(rows))) - WHOLE) > _ROUNDING
     off[missing] = False
     refuse("expected", rows, off, "must be percentages that sum to 100", offset)
     return steps, missing

@@ -158,3 +158,12 @@ def test_a_bad_value_deep_in_a_long_column_is_located():
         surprisingly_popular(zeros, zeros, agreement, outcomes=range(2))
     error = caught.value
     assert (error.column, error.position, error.value) == ("agreement", 277_777, -1)
+
+
+@pytest.mark.parametrize("kind", ["i1", "u1", ">i4", "i8", "u8", "f4", "f8"])
+def test_percentages_of_any_numeric_type_give_the_same_and_are_checked_alike(kind):
+    found = surprisingly_popular([1, 1, 1], [0, 1, 1], np.array([20, 90, 100], kind))
+    assert found.probability[0].tolist() == pytest.approx([11 / 15, 4 / 15])
+    for bad in (-1, 101):
+        with pytest.raises(InputError, match=r"agreement\[1\]"):
+            surprisingly_popular([1, 1], [0, 1], np.array([50, bad]).astype(kind))
