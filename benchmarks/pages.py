@@ -50,7 +50,7 @@ def prepare():
         season.weeks.filter(pk=last.pk).update(needs_aggregating=True)
     settle(season)
     games = {"closed": first.fixtures.first().pk, "open": last.fixtures.first().pk}
-    filters = ["crowd=extremely", "week=9"]
+    filters = ["crowd=extremely", "week=9&page_size=50"]  # The small season fills such a page.
     values = {
         "<slug:slug>": {"": season.slug},
         "<slug:figure>": {figure.slug: figure.slug for figure in FIGURES},

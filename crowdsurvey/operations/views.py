@@ -38,7 +38,9 @@ def dashboard(request: StaffRequest, season: Season) -> HttpResponse:
 
 def _turnout(week: Week) -> dict[str, object]:
     rows = week.ballots.values_list("knowledge").annotate(
-        started=Count("*"), finished=Count("finished_at"), old=Count("pk", filter=Q(imported=True))
+        started=Count("*"),
+        finished=Count("finished_at"),
+        old=Count("imported", filter=Q(imported=True)),
     )
     counts = {level: (started, finished) for level, started, finished, _ in rows}
     levels = [*Knowledge.choices, *([(None, "Not rated")] if None in counts else [])]

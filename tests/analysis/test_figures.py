@@ -138,7 +138,7 @@ def test_the_race_follows_the_chosen_crowd(study, admin):
 def test_the_planner_says_how_many_to_recruit_for_a_chosen_crowd(study, admin):
     page = admin.get(f"{BASE}planner/").text
     assert "a study with 3 people a week" in page
-    assert "gave 6 of 8 ballots. At that rate, recruit about 4 a week." in page
+    assert "gave about 6 of 8 ballots. At that rate, recruit about 4 a week." in page
     assert "recruit" not in admin.get(f"{BASE}planner/", {"crowd": "all"}).text
 
 

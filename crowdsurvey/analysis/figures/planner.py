@@ -2,6 +2,7 @@ from functools import partial
 from operator import itemgetter
 
 from django import forms
+from django.db.models import Max
 
 import aggregation
 from crowdsurvey.analysis.crowd_size import RESAMPLED, curve
@@ -10,8 +11,10 @@ from crowdsurvey.analysis.figures.crowd_size import size_axis
 from crowdsurvey.analysis.selection import Selection
 from crowdsurvey.forecasts.charts.canvas import Canvas, Look
 from crowdsurvey.forecasts.methods import METHODS
+from crowdsurvey.forecasts.models import Forecast
 from crowdsurvey.forecasts.wording import counted, number
 from crowdsurvey.survey import crowds
+from crowdsurvey.survey.models import Crowd
 
 
 def _names(selection: Selection) -> dict[str, str]:
@@ -83,16 +86,23 @@ def build(selection: Selection) -> Content:
 def _recruits(selection: Selection, size: int) -> list[str]:
     """Nobody can be recruited straight into a crowd that is chosen by its own answers."""
     everyone = selection.season.crowds.get(slug=crowds.EVERYONE)
-    ours, whole = (
-        sum(crowds.members(crowd, week).count() for week in selection.scored_weeks)
-        for crowd in (selection.crowd, everyone)
-    )
+    ours, whole = _ballots(selection, selection.crowd), _ballots(selection, everyone)
     if not 0 < ours < whole:
         return []
     return [
-        f"Those are people in the crowd “{selection.crowd}”, which gave {ours:,} of {whole:,}"
-        f" ballots. At that rate, recruit about {round(size * whole / ours):,} a week."
+        f"Those are people in the crowd “{selection.crowd}”, which gave about {ours:,} of"
+        f" {whole:,} ballots. At that rate, recruit about {round(size * whole / ours):,} a week."
     ]
+
+
+def _ballots(selection: Selection, crowd: Crowd) -> int:
+    """As many as gave the best-answered game of each week, which needs no ballot to be read."""
+    voters = Forecast.objects.filter(
+        forecaster__method="majority",
+        forecaster__crowd=crowd,
+        fixture__week__in=selection.scored_weeks,
+    )
+    return sum(size for _, size in voters.values_list("fixture__week").annotate(Max("size")))
 
 
 def draw(needed: dict[int, int], scored: int, canvas: Canvas, look: Look) -> None:
