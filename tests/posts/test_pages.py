@@ -65,7 +65,7 @@ def test_a_games_posts_are_counted_by_kind_with_their_words_marked(game, admin):
     overview = admin.get("/seasons/nfl/posts/").text
     assert "count of followers" in overview
     page = admin.get(f"/seasons/nfl/posts/games/{game.pk}/")
-    assert page.context["kinds"][0] == ("strong", [2, 0, 1, 0])
+    assert page.context["kinds"][0] == ("strong", [2, 1, 0])
     assert "&lt;b&gt;" in page.text
     assert "Chiefs" in "".join(
         part.partition("</mark>")[0] for part in page.text.split("<mark>")[1:]

@@ -8,7 +8,7 @@ from crowdsurvey.forecasts.verdicts import verdicts
 from crowdsurvey.posts.methods.votes import why_missing
 from crowdsurvey.posts.models import Prediction
 from crowdsurvey.seasons.access import StaffRequest, for_members
-from crowdsurvey.seasons.models import Outcome, Season
+from crowdsurvey.seasons.models import Season
 
 STANDING = ~Q(review=Prediction.Review.REJECTED)
 
@@ -46,15 +46,16 @@ def game(request: StaffRequest, season: Season, pk: int) -> HttpResponse:
     fixture = get_object_or_404(season.fixtures.select_related("week", "home", "away"), pk=pk)
     rows = fixture.predictions.filter(STANDING).values_list("kind", "pick", "negated")
     counts = {(kind, pick, negated): n for kind, pick, negated, n in rows.annotate(Count("pk"))}
+    sides = sorted({*season.outcomes, *(pick for _, pick, _ in counts if pick is not None)})
     context = {
         "season": season,
         "fixture": fixture,
-        "sides": [fixture.side(side) for side in Outcome],
+        "sides": [fixture.side(side) for side in sides],
         "kinds": [
             (
                 kind,
-                [counts.get((kind, side, False), 0) for side in Outcome]
-                + [sum(counts.get((kind, side, True), 0) for side in Outcome)],
+                [counts.get((kind, side, False), 0) for side in sides]
+                + [sum(counts.get((kind, side, True), 0) for side in sides)],
             )
             for kind in Prediction.Kind
         ],
