@@ -19,9 +19,9 @@ COMMANDS = [
     f"report {SLUG} report.html",
     f"import_fixtures {SLUG} FILES/fixtures.csv",
     f"import_experts {SLUG} FILES/experts.csv",
-    f"export {SLUG} sealing.zip",
-    "verify sealing.zip",
-    "import_season copy sealing.zip",
+    f"export {SLUG} study.zip",
+    "verify study.zip",
+    "import_season copy study.zip",
     "backup backup.zip",
 ]
 
