@@ -122,7 +122,8 @@ class Contents:
             about = _named(pa.RecordBatch.from_pylist([_about(game) for game in games]))
             picks = pa.array([name for game in games for name in pick_names(game)])
             ballots, ids = self._published.filter(week=week), [game.pk for game in games]
-            for page, answers in columns.answers_by_ballot(ballots, of_ballot, ids, given):
+            for page, unordered in columns.answers_by_ballot(ballots, of_ballot, ids, given):
+                answers = unordered.sort_by([("ballot", "ascending"), ("fixture", "ascending")])
                 ballot, game = answers["ballot"], answers["fixture"]
                 pick = pc.add(pc.multiply(game, len(Outcome)), answers["pick"])
                 knowledge = columns.mapped(page["knowledge"], KNOWLEDGE_WORDS.get)
