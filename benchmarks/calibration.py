@@ -4,35 +4,29 @@ Each gives its seconds, then the five curves' probabilities and the `PARAMETERS`
 """
 
 import io
-import os
 import shutil
 import subprocess
 import time
 import timeit
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
-from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
 
-import django
 import numpy as np
 
 import aggregation
 from benchmarks.figures import SHARED, Figure, Missing, Setup
+from benchmarks.inside import inside
+from tests.installation import Installation
 
 METHODS = ["elo", "surprisingly_popular", "confidence_weighted", "majority", "media_majority"]
 PARAMETERS = ["alpha", "beta", "mu", "sigma"]
 BURN_IN, DRAWS = 1_000, 20_000
 
 
-def load(home: Path) -> dict[str, list[Any]]:
+def load() -> dict[str, list[Any]]:
     """Import the season into an empty installation, and give each method's columns."""
-    os.environ.pop("DATABASE_URL", None)
-    os.environ.pop("REDIS_URL", None)
-    os.environ.update(CROWDSURVEY_HOME=str(home), DJANGO_SETTINGS_MODULE="crowdsurvey.settings")
-    django.setup()
     from django.core.management import call_command
 
     from crowdsurvey.analysis.calibration import Picks
@@ -82,8 +76,8 @@ def jags(columns: list[Any], folder: Path) -> tuple[float, list[float]]:
 def measure(setup: Setup) -> Iterator[Figure]:
     if not (SHARED / "data").is_dir():
         raise Missing("reference data: set CROWDSURVEY_SHARED")
-    with ProcessPoolExecutor(1, get_context("spawn")) as apart:  # Django's settings stay there.
-        data = apart.submit(load, setup.scratch / "calibration").result()
+    with inside(Installation(setup.scratch / "calibration")) as call:
+        data = call(load)
     mine = {method: ours(columns) for method, columns in data.items()}
     details: dict[str, object] = {"ours": mine}
     theirs = None

@@ -1,6 +1,6 @@
 """Score the grammar against model-labelled posts.
 
-    python benchmarks/extraction_quality.py [--errors] [--held-out]
+    python -m benchmarks.extraction_quality [--errors] [--held-out]
 
 A hash of its id puts each post in the development part (60%) or the held-out part (40%). Only the
 development part's errors can be shown, so that rules are never written to fit the other.
@@ -11,23 +11,21 @@ import argparse
 import csv
 import hashlib
 import json
-import os
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime
 from functools import cache
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.stats import binomtest
 from tabulate import tabulate
 
+from benchmarks.figures import SHARED
 from crowdsurvey.seasons import nfl
 from extraction import Extractor
 from extraction.predictions import KINDS
 
-SHARED = Path(os.environ.get("CROWDSURVEY_SHARED", Path(__file__).resolve().parents[2] / "shared"))
 POSTS = SHARED / "data" / "posts"
 SOURCES = ["nfl2016", "epl2017", "wc2022"]
 GROUPS = {kind: {kind} for kind in KINDS} | {"strong and weak": {"strong", "weak"}}

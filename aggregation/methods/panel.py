@@ -3,15 +3,13 @@
 import numpy as np
 
 from aggregation.answers import Answers
-from aggregation.arrays import Array, Column, Floats, Integers
+from aggregation.arrays import Array, Column, Floats, Integers, blocks
 from aggregation.columns import check_lengths
 from aggregation.errors import InputError, brief
 from aggregation.forecasts import Forecasts
 from aggregation.labels import encode
 from aggregation.methods.schedule import Schedule, Timeline
 from aggregation.outcomes import NO_PICK, Outcomes
-
-_AT_ONCE = 100_000
 
 
 class Panel:
@@ -52,8 +50,8 @@ class Panel:
         keys += answers.index.astype(np.int8, copy=False)
         keys = keys if given.all() else keys[given]
         keys.sort()
-        for start in range(0, len(keys), _AT_ONCE):
-            pairs = keys[start : start + _AT_ONCE + 1] // self.width
+        for block in blocks(len(keys)):
+            pairs = keys[block.start : block.stop + 1] // self.width
             if len(twice := pairs[1:][pairs[1:] == pairs[:-1]]):
                 row, who = divmod(int(twice[0]), self.people)
                 name, asked = people.labels.tolist()[who], self.question.tolist()[row]

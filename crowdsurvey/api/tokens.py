@@ -5,7 +5,6 @@ import secrets
 from datetime import timedelta
 
 from django.core.exceptions import ValidationError
-from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext
 
@@ -38,7 +37,5 @@ def recognise(secret: str) -> Token | None:
     )
     now = timezone.now()
     if token and (token.last_used_at is None or now - token.last_used_at >= LAST_USE_PRECISION):
-        # In a transaction, so that on SQLite it waits in the writers' queue.
-        with transaction.atomic():
-            Token.objects.filter(pk=token.pk).update(last_used_at=now)
+        Token.objects.filter(pk=token.pk).update(last_used_at=now)
     return token

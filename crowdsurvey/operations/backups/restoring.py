@@ -1,7 +1,7 @@
 """Putting a backup in the place of everything, or changing nothing."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import PurePosixPath
 from typing import IO, Any
@@ -11,12 +11,11 @@ from django.core.exceptions import ValidationError
 from django.db import DataError, IntegrityError
 
 from crowdsurvey import home
+from crowdsurvey.exchange.jobs import Progress
 from crowdsurvey.operations.backups import database
 from crowdsurvey.operations.backups.file import FORMAT, Damaged, Manifest, Reader, reading
 from crowdsurvey.operations.backups.saving import has_data
 from crowdsurvey.operations.backups.tables import MOST_ROWS, Table, every_table
-
-Progress = Callable[[str, float], None]
 
 
 def restore(file: IO[bytes], progress: Progress, *, overwrite: bool) -> Manifest:
