@@ -1,8 +1,9 @@
 """Importing and exporting 2.7 million simulated answers, beside the bare driver on the same rows.
 
 A command is timed from starting Python to its end, so an import includes its forecasts. The driver
-writes rows that are ready in memory to the emptied table, in durable transactions. It reads the
-columns that an export needs, and keeps none of the rows. Needs Linux.
+writes rows that are ready in memory to the emptied table, in durable transactions. It reads every
+column that an export writes, and keeps none of the rows. An export does not read the three that are
+empty in a two-outcome season. Needs Linux.
 """
 
 import sqlite3
