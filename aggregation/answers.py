@@ -3,14 +3,17 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial, reduce
+from operator import call, iadd, length_hint
 
 import numpy as np
 
-from aggregation.arrays import Array, Column, Integers, blocks
+from aggregation.arrays import Array, Column, Integers
 from aggregation.columns import check_lengths
 from aggregation.labels import Coded, encode, natural, sort_order
 from aggregation.outcomes import Outcomes, match
 from aggregation.scales import Reading, read_confidence, steps_per_unit
+from aggregation.threads import at_once, runs_of_blocks
 
 _ONE_ANSWER = 1 << 33
 """Counts ride in the high bits of the sums of ratings, which saves a third of the work.
@@ -57,8 +60,9 @@ class Answers:
     """Checked questions and picks."""
 
     def __init__(self, question: Column, pick: Column, outcomes: Outcomes | None) -> None:
-        self.question: Coded = encode("question", question).complete()
-        picks = encode("pick", pick)
+        readers = [lambda: encode("question", question).complete(), lambda: encode("pick", pick)]
+        questions, picks = at_once(call, readers, rows=length_hint(question))
+        self.question: Coded = questions
         check_lengths(question=self.question, pick=picks)
         self.index, self.outcomes = match(self.question, picks, outcomes)
         self.outcome_count: int = self.outcomes.shape[1]
@@ -70,6 +74,21 @@ class Answers:
         """
         if confidence is not None:
             check_lengths(question=self.question, confidence=confidence)
+        rows = len(self.index)
+        parts = at_once(partial(self._sum, confidence, shares), runs_of_blocks(rows), rows=rows)
+        packed, unrated, unestimated, steps = map(partial(reduce, iadd), zip(*parts, strict=True))
+        if shares:
+            steps *= steps_per_unit(shares.values)
+        count, tally = np.divmod(packed, _ONE_ANSWER)
+        return Sums(
+            picked=lambda: self._by_question(count, steps[:0]),
+            rated=lambda: self._by_question(count - unrated, tally[None]),
+            estimated=lambda: self._by_question(count - unestimated, steps),
+        )
+
+    def _sum(
+        self, confidence: Array | None, shares: Estimates | None, blocks: list[slice]
+    ) -> tuple[Array, ...]:
         # Each question has a spare last cell, where the answers without a pick collect:
         # NO_PICK, being -1, lands in the spare cell of the question before.
         stride = self.outcome_count + 1
@@ -79,7 +98,7 @@ class Answers:
         if shares:
             width = math.prod(shares.values.shape[1:])
             steps = np.zeros((width, cells), float if shares.values.dtype.kind == "f" else np.int64)
-        for block in blocks(len(self.index)):
+        for block in blocks:
             cell = np.multiply(self.question.codes[block], stride, dtype=np.intp)
             cell += self.index[block].astype(np.intp, copy=False)
             ratings: Array | int = 0
@@ -92,15 +111,7 @@ class Answers:
                 np.add.at(unestimated, cell[missing], 1)
                 for total, column in zip(steps, amounts.reshape(len(cell), -1).T, strict=True):
                     np.add.at(total, cell, column)
-
-        if shares:
-            steps *= steps_per_unit(shares.values)
-        count, tally = np.divmod(packed, _ONE_ANSWER)
-        return Sums(
-            picked=lambda: self._by_question(count, steps[:0]),
-            rated=lambda: self._by_question(count - unrated, tally[None]),
-            estimated=lambda: self._by_question(count - unestimated, steps),
-        )
+        return packed, unrated, unestimated, steps
 
     def _by_question(self, count: Integers, sums: Array) -> Totals:
         shape = (len(self.question.labels), self.outcome_count + 1)
