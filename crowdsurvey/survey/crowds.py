@@ -55,31 +55,30 @@ def candidates(crowd: Crowd, week: Week) -> QuerySet[Ballot]:
     return Ballot.objects.filter(_fits(crowd), week=week)
 
 
-def members(crowd: Crowd, week: Week) -> QuerySet[Ballot]:
-    """The week's ballots that fit the whole rule, by their present flags."""
-    return Ballot.objects.filter(_belongs(crowd), week=week)
-
-
 def sizes(season: Season, week: Week | None) -> tuple[dict[Crowd, int], int]:
-    """How many of a week's ballots are `members` of each crowd, and how many it has in all."""
+    """How many of a week's ballots belong to each crowd, and how many it has in all."""
     crowds = {f"crowd{crowd.pk}": crowd for crowd in season.crowds.all()}
-    counts = {key: Count("pk", filter=_belongs(crowd)) for key, crowd in crowds.items()}
+    counts = {key: Count("pk", filter=belongs(crowd)) for key, crowd in crowds.items()}
     found = Ballot.objects.filter(week=week).aggregate(total=Count("pk"), **counts)
     return {crowd: found[key] for key, crowd in crowds.items()}, found["total"]
 
 
-def _belongs(crowd: Crowd) -> Q:
+def belongs(crowd: Crowd, via: str = "") -> Q:
+    """The whole rule, by present flags, as a condition on ballots or on what leads to one."""
     refused = {"speeder": crowd.without_speeders, "straight_liner": crowd.without_straight_liners}
-    return _fits(crowd) & Q(**{flag: False for flag, chosen in refused.items() if chosen})
+    return _fits(crowd, via) & Q(
+        **{via + flag: False for flag, chosen in refused.items() if chosen}
+    )
 
 
-def _fits(crowd: Crowd) -> Q:
+def _fits(crowd: Crowd, via: str = "") -> Q:
     """Somebody who was not asked something, or did not say, fits no rule about it."""
     conditions = {
+        "exclusion": "",
         "knowledge__gte": crowd.min_knowledge,
         "knowledge__lte": crowd.max_knowledge,
         "quiz_score__gte": crowd.min_quiz_score,
         "participant__age_range__in": crowd.age_ranges or None,
         "participant__gender": crowd.gender or None,
     }
-    return Q(exclusion="", **{key: value for key, value in conditions.items() if value is not None})
+    return Q(**{via + key: value for key, value in conditions.items() if value is not None})

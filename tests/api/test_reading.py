@@ -115,6 +115,16 @@ def test_results_say_what_the_crowd_said(season, researcher):
     assert "nonsense" in researcher.call("get", "leaderboard/?common=nonsense").json()["detail"]
 
 
+def test_a_crowd_is_listed_by_its_peoples_details_and_flags(season, researcher):
+    season.crowds.create(slug="women", name="Women", gender="woman", without_speeders=True)
+    member, speeder, _ = Ballot.objects.all()
+    Participant.objects.filter(ballots__in=[member, speeder]).update(gender="woman")
+    Ballot.objects.update(speeder=False)
+    Ballot.objects.filter(pk=speeder.pk).update(speeder=True)
+    assert [row["id"] for row in researcher.all("ballots/?crowd=women")] == [member.pk]
+    assert [row["ballot"] for row in researcher.all("answers/?crowd=women")] == [member.pk] * 2
+
+
 def test_a_researcher_excludes_and_restores_a_ballot(season, researcher):
     ballot = Answer.objects.filter(pick=2).first().ballot_id
     assert researcher.ok("put", f"ballots/{ballot}/exclusion/", reason="Bot")["exclusion"] == "Bot"

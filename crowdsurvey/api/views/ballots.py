@@ -1,8 +1,8 @@
 """Ballots, which say nothing of picks, and their exclusion."""
 
-from typing import Any, cast
+from typing import Any
 
-from django.db.models import Case, Count, Exists, OuterRef, Q, QuerySet, Subquery, When
+from django.db.models import Case, Count, OuterRef, Q, QuerySet, Subquery, When
 from django.db.models.functions import Coalesce
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -14,7 +14,6 @@ from crowdsurvey.api.pagination import Groups, PageQuery
 from crowdsurvey.api.views.base import SeasonView, find, lists
 from crowdsurvey.people.exclusions import set_exclusion
 from crowdsurvey.people.views.ballots import FILTERS
-from crowdsurvey.seasons.models import Week
 from crowdsurvey.survey import crowds
 from crowdsurvey.survey.models import Answer, Ballot, Crowd
 
@@ -77,10 +76,8 @@ def chosen_ballots(view: SeasonView, via: str = "") -> Q:
         theirs = Ballot.objects.filter(participant__pseudonym=pseudonym)
         chosen &= Q(**{f"{via}id__in": list(theirs.values_list("pk", flat=True))})
     if crowd := view.query.get("crowd"):
-        members = crowds.members(crowd, cast(Week, OuterRef(f"{via}week")))
-        member = Exists(members.filter(pk=OuterRef(f"{via}id")))
-        # PostgreSQL turns a bare EXISTS into a join, and then sorts the whole crowd for each page.
-        chosen &= Q(Case(When(member, then=True), default=False))
+        # Given the bare rule, PostgreSQL may find and sort the whole crowd for each page.
+        chosen &= Q(Case(When(crowds.belongs(crowd, via), then=True), default=False))
     return chosen
 
 
