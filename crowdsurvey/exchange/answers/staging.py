@@ -36,6 +36,8 @@ class Stage:
         """Stage whole ballots, given in ballot order."""
         if not len(answers):
             return
+        # Answers are read a week at a time, which is quickest if a week's lie together on disk.
+        answers = answers.take(np.argsort(answers["week"], kind="stable"))
         firsts = starts(answers, "participant", "week")
         heads = answers[firsts]
         self._weeks.update(heads["week"].tolist())
