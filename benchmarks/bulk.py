@@ -1,9 +1,8 @@
 """Importing and exporting 2.7 million simulated answers, beside the bare driver on the same rows.
 
 A command is timed from starting Python to its end, so an import includes its forecasts. The driver
-writes rows that are ready in memory to the emptied table, in durable transactions. It reads every
-column that an export writes, and keeps none of the rows. An export does not read the three that are
-empty in a two-outcome season. Needs Linux.
+writes rows that are ready in memory to the emptied table, in durable transactions. It reads just
+the columns that an export reads from that table, and keeps none of the rows. Needs Linux.
 """
 
 import sqlite3
@@ -20,7 +19,7 @@ from benchmarks.seasons import SLUG
 
 ANSWERS = 2_700_000
 WRITTEN = "ballot_id, fixture_id, pick, confidence, agreement"
-READ = f"{WRITTEN}, expect_home, expect_draw, expect_away, seconds, answered_at"
+READ = f"{WRITTEN}, seconds, answered_at"
 CROWDS = {True: "a panel", False: "fresh people each week"}
 ROWS_A_COMMIT = 100_000
 """One transaction for all would slow SQLite's driver down, and so flatter us."""
