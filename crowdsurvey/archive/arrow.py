@@ -1,17 +1,18 @@
 """The codebook's tables as Arrow batches, and as CSV text both ways."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
 from typing import IO, Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv, parquet
 
 from crowdsurvey import spreadsheets
 from crowdsurvey.archive.codebook import LONG, Table
-from crowdsurvey.survey import columns
+from crowdsurvey.archive.threads import behind
+from crowdsurvey.survey import columns, joining
 from crowdsurvey.survey.columns import Batch as Batch
 
 _TYPES = {
@@ -53,58 +54,54 @@ def write_csv(table: Table, batches: Iterable[Batch], file: IO[bytes]) -> None:
 
 def write_texts(batches: Iterable[Batch], spell: Callable[[Batch], Any], file: IO[bytes]) -> None:
     """Write, end to end, the texts that `spell` joins for each batch."""
-
-    def write(texts: Any) -> None:
-        file.write(texts.buffers()[2][: pc.sum(pc.binary_length(texts)).as_py()])
-
-    list(_behind(write, _behind(spell, batches)))
+    list(behind(lambda texts: file.write(_content(texts)), behind(spell, batches)))
 
 
 def write_parquet(
     table: Table, batches: Iterable[Batch], file: IO[bytes], about: dict[str, str]
 ) -> None:
     with parquet.ParquetWriter(file, schema(table).with_metadata(about)) as writer:
-        list(_behind(lambda batch: writer.write_batch(batch.cast(schema(table))), batches))
-
-
-def _behind(work: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
-    """As `map`, for work that needs little of the interpreter: it goes on during the next read."""
-    with ThreadPoolExecutor(1) as thread:
-        pending: list[Future[Any]] = []
-        for item in items:
-            results = [each.result() for each in pending]
-            pending = [thread.submit(work, item)]
-            yield from results
-        yield from (each.result() for each in pending)
+        list(behind(lambda batch: writer.write_batch(batch.cast(schema(table))), batches))
 
 
 def csv_lines(batch: Batch) -> Any:
-    cells = [_csv_cells(values) for values in batch.columns]
-    cells[-1] = _joined(cells[-1], "\n", "")
-    return _joined(*cells, ",")
+    return joining.lines([spelled(values, _csv_cells) for values in batch.columns], ",", end="\n")
 
 
 def _csv_cells(values: Any) -> Any:
-    """Arrow's own writer spells and quotes every cell afresh, which takes three times as long."""
-    if values.null_count == len(values):
-        return pa.nulls(len(values), pa.string())
+    """Arrow's own writer spells and quotes every cell afresh, which takes many times as long."""
     if pa.types.is_timestamp(values.type):
         return columns.stamps(values)
-    if pa.types.is_floating(values.type):
-        values = values.dictionary_encode()
-    return _by_text(values, _quoted).cast(pa.string())
+    return _quoted(values) if values.type == pa.string() else values.cast(pa.string())
+
+
+def spelled(values: Any, spell: Callable[[Any], Any]) -> Any:
+    """The column as text. `spell` takes a column too, but is spared most repeated values."""
+    if values.null_count == len(values):
+        return pa.nulls(len(values), pa.string())
+    if values.type == pa.string() or pa.types.is_timestamp(values.type):
+        return spell(values)
+    coded = values if pa.types.is_dictionary(values.type) else values.dictionary_encode()
+    return pa.DictionaryArray.from_arrays(coded.indices, spell(coded.dictionary), safe=False)
 
 
 def _quoted(texts: Any) -> Any:
-    # Names and hashes of letters and digits alone are most of an export, and need no escaping.
-    if pc.ascii_is_alnum(texts).false_count:
+    if not is_plain(texts):
         guarded = _replaced(texts, f"({spreadsheets.NEEDS_GUARD})", r"'\1")
         texts = pc.replace_substring(guarded, '"', '""')
     return pc.binary_join_element_wise('"', texts, '"', "")
 
 
-def _joined(*texts: Any) -> Any:
-    return pc.binary_join_element_wise(*texts, null_handling="replace")
+def is_plain(texts: Any) -> bool:
+    """Names and hashes of letters and digits alone are most of an export, and need no escaping."""
+    return bool(_content(texts).to_pybytes().isalnum())
+
+
+def _content(texts: Any) -> Any:
+    """The bytes of all the texts, end to end."""
+    _, offsets, content = texts.buffers()
+    bounds = np.frombuffer(offsets, np.int32, len(texts) + 1, 4 * texts.offset)
+    return content[bounds[0] : bounds[-1]]
 
 
 def _by_text(values: Any, change: Callable[[Any], Any]) -> Any:
@@ -141,8 +138,7 @@ def read_csv(table: Table, file: IO[bytes]) -> Iterator[Batch]:
             for column, values in zip(table.columns, batch.columns, strict=True)
         ]
         whole = pa.record_batch(cells, schema=schema(table))
-        for start in range(0, len(whole), columns.ROWS_AT_ONCE):
-            yield whole.slice(start, columns.ROWS_AT_ONCE)
+        yield from columns.in_parts([whole], columns.ROWS_AT_ONCE)
 
 
 def _replaced(texts: Any, pattern: str, replacement: str) -> Any:

@@ -5,7 +5,7 @@ Nothing here gives an open game's answers.
 
 import binascii
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Container, Iterator
 from functools import cached_property
 from typing import Any
@@ -13,14 +13,16 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from django.db.models import Exists, F, Max, OuterRef
+from django.db.models import Count, F, Max, OuterRef, Subquery
+from django.db.models.lookups import IsNull
 
 import aggregation
 from crowdsurvey.archive import arrow, post_tables
 from crowdsurvey.archive.codebook import LONG, TABLES
 from crowdsurvey.archive.paging import Rows, paged
+from crowdsurvey.archive.threads import read_ahead
 from crowdsurvey.forecasts.leaderboard import as_rows, leaderboard, scored_outcome
-from crowdsurvey.forecasts.models import PROBABILITY_FIELDS, Plan
+from crowdsurvey.forecasts.models import PROBABILITY_FIELDS, Forecast, Plan
 from crowdsurvey.provenance import chain
 from crowdsurvey.seasons import quiz
 from crowdsurvey.seasons.models import Fixture, Outcome, Season
@@ -30,6 +32,7 @@ from crowdsurvey.survey.models import Ballot, Knowledge, share_fields
 KNOWLEDGE_WORDS = {level.value: level.name.lower().replace("_", " ") for level in Knowledge}
 ANSWER_FIELDS = ["confidence", "agreement", "expect_home", "expect_draw", "expect_away"]
 ANSWER_FIELDS += ["seconds", "answered_at"]
+_GAMES_AT_ONCE = 20
 _PSEUDONYM = "participant__pseudonym"
 _HASH_DIGITS = pa.binary(2 * chain.HASH_BYTES)
 _coded = pa.DictionaryArray.from_arrays
@@ -54,15 +57,15 @@ class Contents:
         self.weeks = list(dict.fromkeys(game.week for game in self.closed))
         self._published = Ballot.objects.filter(pk__lte=newest)
         theirs = self._published.filter(participant=OuterRef("pk"), week__in=self.weeks)
-        self.people = season.participants.filter(Exists(theirs))
+        # Given an EXISTS, PostgreSQL goes through the ballots for each page.
+        self.people = season.participants.filter(IsNull(Subquery(theirs.values("pk")[:1]), False))
 
     @cached_property
     def most_answers(self) -> int:
         """As many as there would be if every ballot were whole."""
-        return sum(
-            self._published.filter(week=week).count() * games
-            for week, games in Counter(game.week for game in self.closed).items()
-        )
+        games = Counter(game.week_id for game in self.closed)
+        ballots = self._published.filter(week__in=games).values_list("week").annotate(Count("pk"))
+        return sum(games[week] * count for week, count in ballots)
 
     def batches(self, name: str) -> Iterator[arrow.Batch]:
         gather = arrow.from_columns if name in LONG else arrow.from_rows
@@ -115,48 +118,62 @@ class Contents:
                 }
 
     def _answers(self) -> Columns:
-        of_ballot = [_PSEUDONYM, "knowledge", "imported", "exclusion"]
-        given = ["pick", "confidence", *share_fields(self.season), "seconds", "answered_at"]
+        return filter(None, read_ahead(self._answers_on, self._ballot_pages()))
+
+    def _ballot_pages(self) -> Iterator[tuple[list[Fixture], arrow.Batch]]:
+        fields = [_PSEUDONYM, "knowledge", "imported", "exclusion"]
         for week in self.weeks:
             games = [game for game in self.closed if game.week == week]
-            about = _named(pa.RecordBatch.from_pylist([_about(game) for game in games]))
-            picks = pa.array([name for game in games for name in pick_names(game)])
-            ballots, ids = self._published.filter(week=week), [game.pk for game in games]
-            for page, unordered in columns.answers_by_ballot(ballots, of_ballot, ids, given):
-                answers = unordered.sort_by([("ballot", "ascending"), ("fixture", "ascending")])
-                ballot, game = answers["ballot"], answers["fixture"]
-                pick = pc.add(pc.multiply(game, len(Outcome)), answers["pick"])
-                knowledge = columns.mapped(page["knowledge"], KNOWLEDGE_WORDS.get)
-                yield {
-                    **dict.fromkeys(ANSWER_FIELDS, pa.nulls(len(answers))),
-                    **_named(answers),
-                    **{name: _coded(game, texts) for name, texts in about.items()},
-                    "participant": _coded(ballot, page[_PSEUDONYM]),
-                    "pick": _coded(pick, picks),
-                    "knowledge": knowledge.take(ballot),
-                    "imported": page["imported"].take(ballot),
-                    "excluded": pc.not_equal(page["exclusion"], "").take(ballot),
-                }
+            for page in columns.ballot_pages(self._published.filter(week=week), *fields):
+                yield games, page
+
+    def _answers_on(self, asked: tuple[list[Fixture], arrow.Batch]) -> dict[str, Any]:
+        games, page = asked
+        given = ["pick", "confidence", *share_fields(self.season), "seconds", "answered_at"]
+        unordered = columns.answers_on(page, [game.pk for game in games], *given)
+        if not len(unordered):
+            return {}
+        answers = unordered.sort_by([("ballot", "ascending"), ("fixture", "ascending")])
+        ballot, game = answers["ballot"], answers["fixture"]
+        about = _named(pa.RecordBatch.from_pylist([_about(each) for each in games]))
+        picks = pa.array([name for each in games for name in pick_names(each)])
+        return {
+            **dict.fromkeys(ANSWER_FIELDS, pa.nulls(len(answers))),
+            **_named(answers),
+            **{name: _coded(game, texts) for name, texts in about.items()},
+            "participant": _coded(ballot, page[_PSEUDONYM]),
+            "pick": _coded(pc.add(pc.multiply(game, len(Outcome)), answers["pick"]), picks),
+            "knowledge": columns.mapped(page["knowledge"], KNOWLEDGE_WORDS.get).take(ballot),
+            "imported": page["imported"].take(ballot),
+            "excluded": pc.not_equal(page["exclusion"], "").take(ballot),
+        }
 
     def _forecasts(self) -> Rows:
         outcomes = self.season.outcomes
-        who = {name: F(f"forecaster__{name}") for name in ("method", "kind")}
-        who["crowd"] = F("forecaster__crowd__slug")
-        for game in self.closed:
-            forecasts = game.forecasts.values(*PROBABILITY_FIELDS, "size", **who)
-            rows = list(forecasts.order_by("kind", "method", "crowd"))
+        for game, rows in self._forecasts_by_game():
             table = np.array([[row[name] for name in PROBABILITY_FIELDS] for row in rows])
-            if not rows:
-                continue
             result = scored_outcome(self.season, game)
             credits = [None] * len(rows)
             if result is not None:
                 credits = aggregation.score(
                     table[:, outcomes], [result] * len(rows)
                 ).credit.tolist()
+            about, names = _about(game), pick_names(game)
             for row, choice, credit in zip(rows, aggregation.choose(table), credits, strict=True):
-                pick = None if choice == aggregation.TIE else pick_names(game)[Outcome(choice)]
-                yield row | _about(game) | {"pick": pick, "correct": credit}
+                pick = None if choice == aggregation.TIE else names[choice]
+                yield row | about | {"pick": pick, "correct": credit}
+
+    def _forecasts_by_game(self) -> Iterator[tuple[Fixture, list[dict[str, Any]]]]:
+        who = {name: F(f"forecaster__{name}") for name in ("method", "kind")}
+        who["crowd"] = F("forecaster__crowd__slug")
+        for start in range(0, len(self.closed), _GAMES_AT_ONCE):
+            games = self.closed[start : start + _GAMES_AT_ONCE]
+            forecasts = Forecast.objects.filter(fixture__in=games)
+            rows = forecasts.values("fixture", *PROBABILITY_FIELDS, "size", **who)
+            theirs = defaultdict(list)
+            for row in rows.order_by("kind", "method", "crowd"):
+                theirs[row["fixture"]].append(row)
+            yield from ((game, theirs[game.pk]) for game in games if game.pk in theirs)
 
     def _posts(self) -> Rows:
         return post_tables.posts(self.season)
@@ -175,13 +192,14 @@ class Contents:
 
     def _sealed_answers(self) -> Columns:
         for pk in self.season.seals.filter(kind="answers").values_list("pk", flat=True):
-            seal = self.season.seals.get(pk=pk)
-            for removed, run in ((False, seal.added), (True, seal.removed)):
+            seal = columns.read(self.season.seals.filter(pk=pk), "number", "added", "removed")
+            for name in ("added", "removed"):
+                run = seal[name][0].as_buffer()
                 if count := len(run) // chain.HASH_BYTES:
                     digits = [None, pa.py_buffer(binascii.hexlify(run))]
                     yield {
-                        "seal": pa.repeat(seal.number, count),
-                        "removed": pa.repeat(removed, count),
+                        "seal": pa.repeat(seal["number"][0], count),
+                        "removed": pa.repeat(name == "removed", count),
                         "hash": pa.Array.from_buffers(_HASH_DIGITS, count, digits),
                     }
 

@@ -1,7 +1,7 @@
 """A season's posts in an export: enough to recompute forecasts, but no text and no handle."""
 
 import numpy as np
-from django.db.models import F
+from django.db.models import Exists, F, OuterRef
 
 from crowdsurvey.archive.paging import Rows, paged
 from crowdsurvey.posts.models import Mention, Prediction
@@ -32,7 +32,8 @@ def predictions(season: Season) -> Rows:
 
 
 def mentions(season: Season) -> Rows:
-    for fixture in season.fixtures:
+    mentioned = Exists(Mention.objects.filter(fixture=OuterRef("pk")))
+    for fixture in season.fixtures.filter(mentioned):
         for side, post, at in Mention.objects.filter(fixture=fixture).values_list(
             "side", "post_key", "at"
         ):

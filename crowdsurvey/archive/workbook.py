@@ -9,6 +9,7 @@ import re
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
+from functools import partial
 from itertools import groupby
 from operator import itemgetter
 from typing import IO, Any
@@ -22,13 +23,14 @@ from crowdsurvey.archive import arrow
 from crowdsurvey.archive.codebook import CODEBOOK, TABLES
 from crowdsurvey.archive.package import Source, new_part
 from crowdsurvey.seasons.models import Season
-from crowdsurvey.survey import columns
+from crowdsurvey.survey import columns, joining
 
 SHEET_ROWS = 1_048_575
 """What Excel holds under a header. A longer table goes on in another sheet."""
 _UNIX_EPOCH = 25_569
 """In Excel's count of days."""
 _FRAME = re.compile(r'(.*)<row r="2".*? s="(\d+)".*(</sheetData>.*)', re.DOTALL)
+_TEXT = '<c t="inlineStr"><is><t{space}>{text}</t></is></c>'
 _NOT_XML = re.compile("[\0-\b\v-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 """Excel spells these as _x0000_."""
 
@@ -86,8 +88,8 @@ def _write_sheet(
     _, head, time_style, tail, _ = _FRAME.split(frame)
 
     def rows(batch: arrow.Batch) -> Any:
-        cells = (_cells(values, time_style).fill_null("<c/>") for values in batch.columns)
-        return pc.binary_join_element_wise("<row>", *cells, "</row>", "")
+        cells = [arrow.spelled(values, partial(_cells, time_style)) for values in batch.columns]
+        return joining.lines(cells, start="<row>", end="</row>", blank="<c/>")
 
     with new_part(archive, path) as part:
         part.write(head.encode())
@@ -95,12 +97,11 @@ def _write_sheet(
         part.write(tail.encode())
 
 
-def _cells(values: Any, time_style: str) -> Any:
+def _cells(time_style: str, values: Any) -> Any:
     """Text is always an inline string, so it can never run as a formula."""
-    if values.null_count == len(values):
-        return pa.nulls(len(values), pa.string())
-    if pa.types.is_dictionary(values.type):
-        return _cells(values.dictionary, time_style).take(values.indices)
+    if values.type == pa.string() and arrow.is_plain(values):
+        opening, closing = _TEXT.format(space="", text="|").split("|")
+        return pc.binary_join_element_wise(opening, values, closing, "")
     opening = "<c><v>"
     if pa.types.is_timestamp(values.type):
         days = pc.divide(values.view(pa.int64()).cast(pa.float64(), safe=False), 86_400e6)
@@ -117,4 +118,4 @@ def _cell(value: str | int) -> str:
         return f"<c><v>{value}</v></c>"
     text = _NOT_XML.sub(lambda match: f"_x{ord(match[0]):04X}_", escape(value))
     space = ' xml:space="preserve"' * (text != text.strip())
-    return f'<c t="inlineStr"><is><t{space}>{text}</t></is></c>'
+    return _TEXT.format(space=space, text=text)

@@ -51,7 +51,10 @@ class DatabaseWrapper(base.DatabaseWrapper):
 
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
         self._queue = _Queue(open(f"{self.settings_dict['NAME']}.queue", "ab"))  # noqa: PTH123, SIM115
-        return super().get_new_connection(conn_params)
+        connection = super().get_new_connection(conn_params)
+        # SQLite rounds a float when it spells it.
+        connection.create_function("float_repr", 1, repr, deterministic=True)
+        return connection
 
     def create_cursor(self, name: str | None = None) -> _Cursor:
         cursor: _Cursor = self.connection.cursor(factory=_Cursor)

@@ -5,14 +5,16 @@ import frictionless
 import pandas as pd
 import pytest
 from django.core.management import CommandError
+from django.db import DatabaseError, transaction
+from django.db.backends.signals import connection_created
 from python_calamine import CalamineWorkbook
 
-from crowdsurvey.archive import contents, restoring, workbook
+from crowdsurvey.archive import contents, restoring, threads, workbook
 from crowdsurvey.archive.models import Piece
 from crowdsurvey.provenance.models import Seal
 from crowdsurvey.seasons.models import Season
 from crowdsurvey.seasons.schedule import changing
-from crowdsurvey.survey import columns
+from crowdsurvey.survey import columns, packed_columns
 from crowdsurvey.survey.models import Answer, Participant
 from tests.archive.conftest import FORMULA
 from tests.builders import member, sweep
@@ -170,5 +172,44 @@ def test_pages_of_any_size_give_the_same_tables(exported, run, monkeypatch):
     whole = exported("whole.csv").read_text()
     monkeypatch.setattr(columns, "BALLOTS_AT_ONCE", 2)
     monkeypatch.setattr(columns, "ROWS_AT_ONCE", 2)
+    monkeypatch.setattr(columns, "ROWS_A_PAGE", 3)
     assert sorted(exported("paged.csv").read_text().splitlines()) == sorted(whole.splitlines())
     assert "6 answers match it" in run("verify", exported())
+
+
+@pytest.fixture
+def opened():
+    """The connections made during the test."""
+    made = []
+
+    def note(connection, **_):
+        made.append(connection)
+
+    connection_created.connect(note)
+    yield made
+    connection_created.disconnect(note)
+
+
+def test_threads_read_the_same_answers_and_leave_no_connection_open(
+    transactional_db, exported, opened, monkeypatch
+):
+    with transaction.atomic():
+        alone = exported("alone.csv").read_bytes()
+    assert not opened
+    monkeypatch.setattr(columns, "BALLOTS_AT_ONCE", 1)
+    monkeypatch.setattr(threads, "READS_AHEAD", 1)
+    assert exported("threads.csv").read_bytes() == alone
+    assert {each.connection for each in opened} == {None}
+
+
+def test_a_read_that_fails_in_a_thread_leaves_no_file(
+    transactional_db, exported, opened, monkeypatch, tmp_path
+):
+    def fail(cursor, *_):
+        cursor.execute("SELECT * FROM nowhere")
+
+    monkeypatch.setattr(packed_columns, "fetch", fail)
+    with pytest.raises(DatabaseError, match="nowhere"):
+        exported()
+    assert not list(tmp_path.glob("*.zip"))
+    assert {each.connection for each in opened} == {None}
