@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Sequence
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -32,10 +33,20 @@ def pack(
 
 def unpack(rows: Sequence[PackedPicks]) -> tuple[NDArray[Any], ...]:
     """Each answer's fixture id, participant id and pick, in the least memory that holds them."""
-    games = []
-    for row in rows:
-        numbers = np.frombuffer(zlib.decompress(row.data), _STORED).cumsum()
-        fixture, pick = np.full(len(numbers), row.fixture_id), numbers & (2**_PICK_BITS - 1)
-        columns = fixture, numbers >> _PICK_BITS, pick
-        games.append([each.astype(np.min_scalar_type(-1 - each.max())) for each in columns])
-    return tuple(map(np.concatenate, zip(*games, strict=True)))
+    # Unpacking twice is quick. Joining the games' own arrays would take twice the memory.
+    sizes, lasts = zip(*((len(each), each[-1]) for each in map(_numbers, rows)), strict=True)
+    ids = [row.fixture_id for row in rows]
+    fixture = np.repeat(np.array(ids, _smallest(max(ids))), sizes)
+    person = np.empty(len(fixture), _smallest(max(lasts) >> _PICK_BITS))
+    pick = np.empty(len(fixture), np.int8)
+    for row, (start, stop) in zip(rows, pairwise(accumulate(sizes, initial=0)), strict=True):
+        person[start:stop], pick[start:stop] = np.divmod(_numbers(row), 2**_PICK_BITS)
+    return fixture, person, pick
+
+
+def _numbers(row: PackedPicks) -> NDArray[np.int64]:
+    return np.frombuffer(zlib.decompress(row.data), _STORED).cumsum()
+
+
+def _smallest(largest: int) -> np.dtype[Any]:
+    return np.min_scalar_type(-1 - largest)

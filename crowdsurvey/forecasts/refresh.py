@@ -35,9 +35,9 @@ from crowdsurvey.forecasts.models import (
     PackedPicks,
 )
 from crowdsurvey.forecasts.picks import pack
-from crowdsurvey.forecasts.quality import find_flags, store_flags
+from crowdsurvey.forecasts.quality import Flags, find_flags, store_flags
 from crowdsurvey.seasons.locks import season_lock
-from crowdsurvey.seasons.models import Season
+from crowdsurvey.seasons.models import Season, Week
 from crowdsurvey.seasons.schedule import close_due
 from crowdsurvey.survey.crowds import EVERYONE
 from crowdsurvey.survey.models import Crowd
@@ -66,16 +66,27 @@ def count(board: Board) -> bool:
     for key, rows in stored.items():
         if key[0] in CROWD_METHODS:
             board.rows[key] = {pk: row for pk, row in rows.items() if pk not in redone}
-    breakdowns, picks, flags = [], [], []
-    for week in weeks:
+    breakdowns: list[Breakdown] = []
+    picks: list[PackedPicks] = []
+    flags: list[Flags] = []
+
+    def count_week(week: Week) -> None:
+        """Its answers are let go before the next week's are read."""
         everyone = closed_answers(season, week)
         flags.append(find_flags(week, everyone))
         for crowd in season.crowds.all():
             answers = everyone.of(crowd, week)
             if len(answers.fixture):
-                breakdowns += _aggregate(board, crowd, answers)
+                breakdowns.extend(_aggregate(board, crowd, answers))
                 if crowd.slug == EVERYONE:
-                    picks += pack(week, answers.ballot, answers.fixture, answers.pick)
+                    picks.extend(pack(week, answers.ballot, answers.fixture, answers.pick))
+
+    for week in weeks:
+        count_week(week)
+    if weeks:
+        from crowdsurvey.survey.columns import release_memory  # Arrow is slow to load.
+
+        release_memory()  # The panel methods, which come next, need the most.
     if board.games:
         for method, function in SEASON_METHODS.items():
             board.rows[method, METHODS[method].crowd] = as_rows(function(board))

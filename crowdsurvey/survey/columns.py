@@ -101,10 +101,12 @@ def answers_on(page: Batch, fixtures: list[int], *fields: str) -> Batch:
 
 
 def _of_ballots(ballots: list[int]) -> QuerySet[Answer]:
-    """The keys are in order. As a parameter each, they would be slow to prepare."""
+    """The keys are in order. They go as one value, so that one prepared statement serves."""
     listed = ",".join(map(str, ballots))
     if connection.vendor != "postgresql":
-        return Answer.objects.filter(ballot__in=RawSQL(listed, []))
+        return Answer.objects.filter(
+            ballot__in=RawSQL("SELECT value FROM json_each(%s)", [f"[{listed}]"])
+        )
     among = RawSQL("ballot_id = ANY(%s::bigint[])", [f"{{{listed}}}"], BooleanField())
     # The bounds keep it on the index before it has statistics. SQLite might scan the range.
     return Answer.objects.filter(among, ballot__gte=ballots[0], ballot__lte=ballots[-1])
@@ -114,6 +116,12 @@ def in_parts(batches: Iterable[Batch], size: int) -> Iterator[Batch]:
     for batch in batches:
         for start in range(0, len(batch), size):
             yield batch.slice(start, size)
+
+
+def release_memory() -> None:
+    """Arrow and the C library each keep what they have freed, where large arrays cannot use it."""
+    pa.system_memory_pool().release_unused()
+    pa.default_memory_pool().release_unused()
 
 
 def mapped(values: Any, spell: Callable[[Any], str | None]) -> Any:

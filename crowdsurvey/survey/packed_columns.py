@@ -66,6 +66,8 @@ def _as_lines(column: str, kind: Any) -> str:
 
 
 def _from_lines(packed: bytes, kind: Any) -> Any:
+    if not packed.strip(b"-\n"):
+        return pa.nulls(packed.count(b"-"), kind)
     spelled = pa.timestamp("us") if pa.types.is_timestamp(kind) else kind
     table = csv.read_csv(
         pa.py_buffer(packed),
