@@ -24,6 +24,7 @@ from crowdsurvey.archive.threads import read_ahead
 from crowdsurvey.forecasts.leaderboard import as_rows, leaderboard, scored_outcome
 from crowdsurvey.forecasts.models import PROBABILITY_FIELDS, Forecast, Plan
 from crowdsurvey.provenance import chain
+from crowdsurvey.provenance.models import Seal
 from crowdsurvey.seasons import quiz
 from crowdsurvey.seasons.models import Fixture, Outcome, Season
 from crowdsurvey.survey import columns
@@ -56,7 +57,8 @@ class Contents:
         newest = Ballot.with_staged.aggregate(pk=Max("pk", default=0))["pk"]
         self.weeks = list(dict.fromkeys(game.week for game in self.closed))
         self._published = Ballot.objects.filter(pk__lte=newest)
-        theirs = self._published.filter(participant=OuterRef("pk"), week__in=self.weeks)
+        unclosed = set(season.weeks.all()) - set(self.weeks)
+        theirs = self._published.filter(participant=OuterRef("pk")).exclude(week__in=unclosed)
         # Given an EXISTS, PostgreSQL goes through the ballots for each page.
         self.people = season.participants.filter(IsNull(Subquery(theirs.values("pk")[:1]), False))
 
@@ -192,7 +194,7 @@ class Contents:
 
     def _sealed_answers(self) -> Columns:
         for pk in self.season.seals.filter(kind="answers").values_list("pk", flat=True):
-            seal = columns.read(self.season.seals.filter(pk=pk), "number", "added", "removed")
+            seal = columns.read(Seal.objects.filter(pk=pk).order_by(), "number", "added", "removed")
             for name in ("added", "removed"):
                 run = seal[name][0].as_buffer()
                 if count := len(run) // chain.HASH_BYTES:

@@ -47,13 +47,14 @@ def new_part(archive: zipfile.ZipFile, path: str, *, force_zip64: bool = False) 
 
 
 def write_package(season: Season, names: Sequence[str], source: Source, file: IO[bytes]) -> None:
-    resources = []
+    resources = {}
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name in names:
+        # The answers go first, since other tables are being read meanwhile.
+        for name in sorted(names, key=lambda name: name != "answers"):
             with new_part(archive, f"{name}.csv", force_zip64=True) as part:
                 measured: Any = _Measured(part)
                 arrow.write_csv(TABLES[name], measured.counting(source(name)), measured)
-            resources.append(_resource(TABLES[name], measured))
+            resources[name] = _resource(TABLES[name], measured)
         head = chain.head(season)
         descriptor = {
             "profile": "tabular-data-package",
@@ -66,7 +67,7 @@ def write_package(season: Season, names: Sequence[str], source: Source, file: IO
                 "sealed_at": stamp(season.bookmark.at),
                 "head": head and head.hash,
             },
-            "resources": resources,
+            "resources": [resources[name] for name in names],
         }
         archive.writestr(DESCRIPTOR, json.dumps(descriptor, indent=2))
         archive.writestr("codebook.md", render_to_string("archive/codebook.txt", descriptor))

@@ -9,6 +9,7 @@ from crowdsurvey.archive import arrow
 from crowdsurvey.archive.codebook import PACKAGED, TABLES, TIDY
 from crowdsurvey.archive.contents import Contents
 from crowdsurvey.archive.package import write_package
+from crowdsurvey.archive.threads import read_aside
 from crowdsurvey.archive.workbook import write_workbook
 from crowdsurvey.exchange.jobs import Progress
 from crowdsurvey.provenance import chain
@@ -53,21 +54,24 @@ def _write(
     season: Season, kind: str, file: IO[bytes], progress: Progress, table: str, extra: list[str]
 ) -> None:
     contents = Contents(season)
+    # Reading these keeps only one core busy, so it goes on while the answers are written.
+    names = ["ballots", "participants"] if kind in ("zip", "xlsx") else []
 
     def source(name: str) -> Iterator[arrow.Batch]:
         done = 0
-        for batch in contents.batches(name):
+        for batch in aside.get(name) or contents.batches(name):
             share = done / max(1, contents.most_answers) if name.endswith("answers") else 0
             progress(f"Writing {name.replace('_', ' ')}", min(1, share))
             done += len(batch)
             yield batch
 
-    if kind == "zip":
-        write_package(season, PACKAGED + extra, source, file)
-    elif kind == "xlsx":
-        write_workbook(season, TIDY + extra, source, file)
-    elif kind == "csv":
-        arrow.write_csv(TABLES[table], source(table), file)
-    else:
-        about = {"season": season.name, "simulated": str(season.simulated).lower()}
-        arrow.write_parquet(TABLES[table], source(table), file, about)
+    with read_aside({name: contents.batches(name) for name in names}) as aside:
+        if kind == "zip":
+            write_package(season, PACKAGED + extra, source, file)
+        elif kind == "xlsx":
+            write_workbook(season, TIDY + extra, source, file)
+        elif kind == "csv":
+            arrow.write_csv(TABLES[table], source(table), file)
+        else:
+            about = {"season": season.name, "simulated": str(season.simulated).lower()}
+            arrow.write_parquet(TABLES[table], source(table), file, about)

@@ -6,6 +6,7 @@ Arrow is slow to load, so the web server imports this only when it needs it.
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
+import orjson
 import pyarrow as pa
 import pyarrow.compute as pc
 from django.core.exceptions import EmptyResultSet
@@ -20,7 +21,7 @@ Batch = Any
 """A `pyarrow.RecordBatch`."""
 
 ROWS_AT_ONCE = 5000
-ROWS_A_PAGE = 20_000
+ROWS_A_PAGE = 10_000
 """To join a page to its participants, PostgreSQL may go through them all."""
 BALLOTS_AT_ONCE = 1000
 _TYPES = {
@@ -36,7 +37,7 @@ _TYPES = {
 
 
 def read(rows: QuerySet[Any], *fields: str) -> Batch:
-    """As `values_list`, with a column named after each field. JSON stays text."""
+    """As `values_list`, in any order, with a column named after each field. JSON stays text."""
     compiler = rows.values_list(*fields).query.get_compiler(connection=connection)
     try:
         sql, values = compiler.as_sql()
@@ -47,9 +48,8 @@ def read(rows: QuerySet[Any], *fields: str) -> Batch:
     if not sql:
         return pa.RecordBatch.from_pylist([], pa.schema(row))
     with connection.cursor() as cursor:
-        if "JSONField" not in kinds:  # The driver would parse it.
-            _prefer_binary(cursor)
-        if not rows.ordered and all(packed_columns.can_hold(kind) for _, kind in row):
+        _prefer_binary(cursor)
+        if "BinaryField" not in kinds:
             return packed_columns.fetch(cursor, sql, values, pa.schema(row))
         cursor.execute(sql, values)
         return pa.RecordBatch.from_struct_array(pa.array(cursor.fetchall(), pa.struct(row)))
@@ -67,6 +67,7 @@ def pages(rows: QuerySet[Any], *fields: str) -> Iterator[Batch]:
     """`pk` and the fields, in order of the keys, with no cursor left open between pages."""
     last = 0
     while len(page := read(rows.filter(pk__gt=last).order_by("pk")[:ROWS_A_PAGE], "pk", *fields)):
+        page = page.sort_by("pk")
         yield page
         if len(page) < ROWS_A_PAGE:
             return
@@ -102,12 +103,10 @@ def answers_on(page: Batch, fixtures: list[int], *fields: str) -> Batch:
 
 def _of_ballots(ballots: list[int]) -> QuerySet[Answer]:
     """The keys are in order. They go as one value, so that one prepared statement serves."""
-    listed = ",".join(map(str, ballots))
+    listed = orjson.dumps(ballots).decode()
     if connection.vendor != "postgresql":
-        return Answer.objects.filter(
-            ballot__in=RawSQL("SELECT value FROM json_each(%s)", [f"[{listed}]"])
-        )
-    among = RawSQL("ballot_id = ANY(%s::bigint[])", [f"{{{listed}}}"], BooleanField())
+        return Answer.objects.filter(ballot__in=RawSQL("SELECT value FROM json_each(%s)", [listed]))
+    among = RawSQL("ballot_id = ANY(%s::bigint[])", [f"{{{listed[1:-1]}}}"], BooleanField())
     # The bounds keep it on the index before it has statistics. SQLite might scan the range.
     return Answer.objects.filter(among, ballot__gte=ballots[0], ballot__lte=ballots[-1])
 

@@ -1,13 +1,14 @@
-"""Having the database pack each column of numbers or times into one value, for Arrow to unpack.
+"""Having the database pack each column into one value, for Arrow to unpack.
 
-The driver makes a Python object of each cell, and holds the interpreter while it does. This makes
-one of each column, and other threads can run meanwhile. Every value arrives exactly.
+The driver makes a Python object of each cell, and needs the interpreter for each row. Here only
+texts become objects, and other threads run while the database works. Every value arrives exactly.
 """
 
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import orjson
 import pyarrow as pa
 from django.db import connection
 from pyarrow import csv
@@ -16,22 +17,32 @@ _BLANK = 2**63 - 1
 """As eight bytes, this is past any key, an infinite time, and a NaN that no sum gives."""
 
 
-def can_hold(kind: Any) -> bool:
-    return bool(kind in (pa.int64(), pa.float64()) or pa.types.is_timestamp(kind))
-
-
 def fetch(cursor: Any, sql: str, values: Sequence[Any], schema: Any) -> Any:
     """The query's rows, in any order, as a record batch. The schema names its columns."""
-    if connection.vendor == "postgresql":
-        pack, unpack = _as_bytes, _from_bytes
-    else:
-        pack, unpack = _as_lines, _from_lines
-    packed = ", ".join(pack(connection.ops.quote_name(each.name), each.type) for each in schema)
-    cursor.execute(f"SELECT {packed} FROM ({sql}) AS found", values)
-    row = cursor.fetchone()
-    if row[0] is None:
+    packed = [_pack(connection.ops.quote_name(each.name), each.type) for each in schema]
+    cursor.execute(f"SELECT count(*), {', '.join(packed)} FROM ({sql}) AS found", values)
+    count, *row = cursor.fetchone()
+    if not count:
         return pa.RecordBatch.from_pylist([], schema)
-    return pa.record_batch(list(map(unpack, row, schema.types)), schema=schema)
+    return pa.record_batch(list(map(_unpack, row, schema.types)), schema=schema)
+
+
+def _pack(column: str, kind: Any) -> str:
+    postgresql = connection.vendor == "postgresql"
+    if kind == pa.string():
+        text = f"CAST({column} AS TEXT)"
+        return f"to_json(array_agg({text}))::text" if postgresql else f"json_group_array({text})"
+    if kind == pa.bool_():
+        return _pack(f"CAST({column} AS INT)", pa.int64())
+    return _as_bytes(column, kind) if postgresql else _as_lines(column, kind)
+
+
+def _unpack(packed: Any, kind: Any) -> Any:
+    if kind == pa.string():
+        return pa.array(orjson.loads(packed), kind)
+    if kind == pa.bool_():
+        return _unpack(packed, pa.int64()).cast(kind)
+    return (_from_bytes if connection.vendor == "postgresql" else _from_lines)(packed, kind)
 
 
 def _as_bytes(column: str, kind: Any) -> str:

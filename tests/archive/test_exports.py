@@ -190,15 +190,19 @@ def opened():
     connection_created.disconnect(note)
 
 
-def test_threads_read_the_same_answers_and_leave_no_connection_open(
+def test_threads_read_the_same_tables_and_leave_no_connection_open(
     transactional_db, exported, opened, monkeypatch
 ):
+    def tables():
+        with zipfile.ZipFile(exported()) as archive:
+            return {name: archive.read(name) for name in archive.namelist() if ".csv" in name}
+
     with transaction.atomic():
-        alone = exported("alone.csv").read_bytes()
+        alone = tables()
     assert not opened
     monkeypatch.setattr(columns, "BALLOTS_AT_ONCE", 1)
     monkeypatch.setattr(threads, "READS_AHEAD", 1)
-    assert exported("threads.csv").read_bytes() == alone
+    assert tables() == alone
     assert {each.connection for each in opened} == {None}
 
 

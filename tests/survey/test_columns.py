@@ -37,6 +37,25 @@ def test_numbers_times_and_blanks_are_read_exactly():
     assert columns.read(Answer.objects.filter(pk=2**62), *FIELDS) == found[:1]
 
 
+@pytest.mark.django_db
+def test_pages_keep_their_order_and_any_text(monkeypatch):
+    monkeypatch.setattr(columns, "ROWS_A_PAGE", 2)
+    season = make_season(games=1)
+    for at, text in enumerate(["", "null", "-", '["a"]', ' \\"é\n\t🏈 ', "7"]):
+        Ballot.objects.create(
+            participant=Participant.objects.create(season=season),
+            week=season.weeks.get(),
+            exclusion=text,
+            imported=bool(at % 2),
+            order=[at, 1],
+        )
+    fields = "exclusion", "imported", "participant__salt", "participant__contact__email"
+    pages = columns.pages(Ballot.objects.all(), *fields, "order")
+    rows = [row for page in pages for row in page.to_pylist()]
+    assert [row.pop("order") for row in rows] == [f"[{at}, 1]" for at in range(6)]
+    assert rows == list(Ballot.objects.order_by("pk").values("pk", *fields))
+
+
 @given(
     st.lists(st.lists(st.none() | st.text(max_size=3), min_size=1, max_size=4), min_size=1),
     st.tuples(*[st.sampled_from(["", ",", "<é>"])] * 4),
