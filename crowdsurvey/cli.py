@@ -1,6 +1,7 @@
 """The `crowdsurvey` command."""
 
 import atexit
+import gc
 import os
 import shutil
 import sys
@@ -14,6 +15,7 @@ from django.core.management import execute_from_command_line, get_commands, load
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "crowdsurvey.settings"
+    atexit.register(gc.freeze)  # Or else Python ends by searching every module for garbage.
     if sys.argv[1:2] == ["demo"]:
         # Settings load before any command runs, and they keep the demo's data apart.
         os.environ["CROWDSURVEY_DEMO"] = "1"
