@@ -50,10 +50,11 @@ def week_summary(season: Season, crowd: Crowd, week: Week) -> WeekSummary:
 
 def _summarise_week(season: Season, week: Week) -> dict[int, WeekSummary]:
     """For every crowd at once, since reading the answers is most of the work."""
+    from crowdsurvey.survey.columns import read  # Arrow is slow to load.
+
     answers = closed_answers(season, week)
-    rows = Ballot.objects.filter(week=week).order_by("pk")
-    table = np.array(list(rows.values_list("pk", "participant", "knowledge")), dtype=float)
-    ballots = np.nan_to_num(table).astype(np.int64).reshape(-1, 3)
+    table = read(Ballot.objects.filter(week=week), "pk", "participant", "knowledge").sort_by("pk")
+    ballots = np.column_stack([column.fill_null(0).to_numpy() for column in table.columns])
 
     # People estimate the agreement of everybody else, not of their own crowd.
     everyone = answers.of(season.crowds.get(slug=EVERYONE), week)

@@ -65,7 +65,9 @@ class CrowdAnswers:
 
     def of(self, crowd: Crowd, week: Week) -> "CrowdAnswers":
         """The answers that count in a crowd. `self` must hold whole ballots."""
-        members = np.fromiter(crowds.candidates(crowd, week).values_list("pk", flat=True), np.int64)
+        from crowdsurvey.survey.columns import read  # Arrow is slow to load.
+
+        members = read(crowds.candidates(crowd, week), "pk")["pk"].to_numpy()
         wanted = np.isin(self.ballot, members)
         if crowd.without_speeders or crowd.without_straight_liners:
             speeder, straight_liner = flags_at_closing(week, self)
