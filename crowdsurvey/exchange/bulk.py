@@ -1,6 +1,6 @@
 """Writing and deleting many rows at the database driver's own speed, in short transactions."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from itertools import chain, islice, repeat
 from typing import Any
@@ -28,19 +28,26 @@ def insert(model: type[Model], columns: Mapping[str, Iterable[Any]], **constants
             constant = constants.get(field.attname, field.get_default())
             if constant is not None:
                 values[field.column] = repeat(field.get_db_prep_save(constant, connection))
-    quote = connection.ops.quote_name
-    target = f"{quote(model._meta.db_table)} ({', '.join(quote(str(name)) for name in values)})"
-    rows = zip(*values.values(), strict=False)
     require_room()
-    with transaction.atomic(), connection.cursor() as cursor, connection.wrap_database_errors:
+    with transaction.atomic():
+        write_rows(
+            model._meta.db_table, list(map(str, values)), zip(*values.values(), strict=False)
+        )
+
+
+def write_rows(table: str, columns: Sequence[str], rows: Iterator[Sequence[Any]]) -> None:
+    """Insert values as the driver takes them. Needs a transaction, to undo a failure."""
+    quote = connection.ops.quote_name
+    target = f"{quote(table)} ({', '.join(map(quote, columns))})"
+    with connection.cursor() as cursor, connection.wrap_database_errors:
         if connection.vendor == "postgresql":
             with cursor.copy(f"COPY {target} FROM STDIN") as copy:
                 for row in rows:
                     copy.write_row(row)
         else:
-            marks = f"({', '.join('?' * len(values))})"
+            marks = f"({', '.join('?' * len(columns))})"
             while some := list(islice(rows, ROWS_A_STATEMENT)):
-                # The transaction undoes a failure, so the statement needs no journal of its own.
+                # OR FAIL spares the statement a journal of its own.
                 statement = f"INSERT OR FAIL INTO {target} VALUES {', '.join([marks] * len(some))}"
                 connection.connection.execute(statement, list(chain.from_iterable(some)))
 

@@ -8,6 +8,8 @@ import pyarrow.compute as pc
 from django.apps import apps
 from django.db import connection, models
 
+from crowdsurvey.exchange import bulk
+
 MOST_ROWS = 20_000
 _MOMENT = pa.timestamp("us")
 """In UTC."""
@@ -53,22 +55,9 @@ class Table:
         return 1000 if unbounded else MOST_ROWS
 
     def write(self, batches: Iterable[Any]) -> None:
-        target = f"{self.quoted} ({', '.join(map(connection.ops.quote_name, self.schema.names))})"
-        marks = ", ".join("?" * len(self.schema))
-        with connection.wrap_database_errors:
-            for batch in batches:
-                rows = zip(*map(_values, batch.columns), strict=True)
-                if connection.vendor == "sqlite":
-                    connection.connection.executemany(
-                        f"INSERT INTO {target} VALUES ({marks})", rows
-                    )
-                    continue
-                with (
-                    connection.cursor() as cursor,
-                    cursor.copy(f"COPY {target} FROM STDIN") as copy,
-                ):
-                    for row in rows:
-                        copy.write_row(row)
+        for batch in batches:
+            rows = zip(*map(_values, batch.columns), strict=True)
+            bulk.write_rows(self.name, self.schema.names, rows)
 
 
 def every_table() -> list[Table]:
