@@ -10,7 +10,8 @@ from crowdsurvey.exchange.formats.shape import starting_year
 from crowdsurvey.exchange.games import apply_games
 from crowdsurvey.exchange.jobs import Job, Summary
 from crowdsurvey.exchange.matching import SeasonIndex
-from crowdsurvey.exchange.refusals import BadCell, Faults, Refusal, counted, quoted
+from crowdsurvey.exchange.refusals import BadCell, Faults, Refusal, quoted
+from crowdsurvey.forecasts.wording import counted
 from crowdsurvey.seasons import nfl
 from crowdsurvey.seasons.creation import create_season
 from crowdsurvey.seasons.models import Season, Team, validate_time_zone

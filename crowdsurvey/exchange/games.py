@@ -15,7 +15,8 @@ from crowdsurvey.exchange import dates
 from crowdsurvey.exchange.formats import Game
 from crowdsurvey.exchange.jobs import Summary
 from crowdsurvey.exchange.matching import GameKey, SeasonIndex, game_key
-from crowdsurvey.exchange.refusals import BadCell, Faults, counted, quoted
+from crowdsurvey.exchange.refusals import BadCell, Faults, quoted
+from crowdsurvey.forecasts.wording import counted
 from crowdsurvey.seasons.clubs import other_spellings
 from crowdsurvey.seasons.fixtures import check_fixture, log_result
 from crowdsurvey.seasons.models import Fixture, Season, Team, Week

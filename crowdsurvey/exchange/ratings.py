@@ -5,8 +5,8 @@ from functools import partial
 from crowdsurvey.exchange import cells
 from crowdsurvey.exchange.jobs import Job, Summary
 from crowdsurvey.exchange.matching import SeasonIndex
-from crowdsurvey.exchange.refusals import counted
 from crowdsurvey.exchange.tables import Layout
+from crowdsurvey.forecasts.wording import counted
 
 RATINGS = Layout(("team", "rating"))
 

@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from crowdsurvey.forecasts.wording import counted
+
 MOST_FAULTS = 10
 
 Origin = Callable[[int, str], tuple[int, str]]
@@ -40,10 +42,6 @@ class BadCell(Exception):
 
 def quoted(text: str) -> str:
     return f"“{text}”" if len(text) <= 60 else f"“{text[:59]}…”"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 class Faults:

@@ -13,7 +13,8 @@ from typing import IO, Any, Self
 
 from crowdsurvey.exchange import sources
 from crowdsurvey.exchange.cells import clean, word_key
-from crowdsurvey.exchange.refusals import BadCell, Faults, NoHeader, Refusal, Skips, counted, quoted
+from crowdsurvey.exchange.refusals import BadCell, Faults, NoHeader, Refusal, Skips, quoted
+from crowdsurvey.forecasts.wording import counted
 
 MOST_COLUMNS = 500
 MOST_TITLE_ROWS = 50

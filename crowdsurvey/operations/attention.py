@@ -11,8 +11,8 @@ from django.urls import reverse
 from django.utils import timezone
 
 from crowdsurvey.accounts.models import User
-from crowdsurvey.exchange.refusals import counted
 from crowdsurvey.feeds.models import confirmed_feeds
+from crowdsurvey.forecasts.wording import counted
 from crowdsurvey.mail.outbox import compose
 from crowdsurvey.seasons.models import Fixture, Membership, Season
 from crowdsurvey.seasons.timetable import current_timetable

@@ -11,7 +11,8 @@ from django.core.exceptions import ValidationError
 from crowdsurvey.exchange import bulk, errands
 from crowdsurvey.exchange.imports import Kind, register
 from crowdsurvey.exchange.jobs import Job, Options, Progress, Summary
-from crowdsurvey.exchange.refusals import Refusal, counted
+from crowdsurvey.exchange.refusals import Refusal
+from crowdsurvey.forecasts.wording import counted
 from crowdsurvey.posts.cores import spread
 from crowdsurvey.posts.findings import Finder, Findings
 from crowdsurvey.posts.reading.files import LAYOUT, PostFile

@@ -6,7 +6,7 @@ from crowdsurvey.exchange.answers.merging import Merger
 from crowdsurvey.exchange.answers.reading import AnswerFile
 from crowdsurvey.exchange.answers.staging import Stage, clear_leftovers
 from crowdsurvey.exchange.jobs import Job, Summary
-from crowdsurvey.exchange.refusals import counted
+from crowdsurvey.forecasts.wording import counted
 
 
 def import_answers(job: Job) -> Summary:

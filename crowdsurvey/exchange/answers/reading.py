@@ -14,8 +14,9 @@ from crowdsurvey.exchange.mappings.conversion import mapped_table
 from crowdsurvey.exchange.mappings.definition import Mapping
 from crowdsurvey.exchange.mappings.shape import MOST_ROWS
 from crowdsurvey.exchange.matching import PICK_COLUMNS, SeasonIndex, game_key
-from crowdsurvey.exchange.refusals import Faults, Refusal, counted
+from crowdsurvey.exchange.refusals import Faults, Refusal
 from crowdsurvey.exchange.tables import Layout, Table
+from crowdsurvey.forecasts.wording import counted
 from crowdsurvey.seasons.models import Season
 from crowdsurvey.survey.models import share_fields
 

@@ -9,8 +9,9 @@ from crowdsurvey.exchange import cells, dates
 from crowdsurvey.exchange.formats.rounds import in_weeks_of_play
 from crowdsurvey.exchange.formats.shape import Game, Schedule, stated_zone
 from crowdsurvey.exchange.jobs import Job
-from crowdsurvey.exchange.refusals import BadCell, counted, quoted
+from crowdsurvey.exchange.refusals import BadCell, quoted
 from crowdsurvey.exchange.tables import Layout, Table
+from crowdsurvey.forecasts.wording import counted
 
 _ZONES = {cells.word_key(windows): zone for windows, zone in win_tz.items()}
 _UNSET = re.compile(r"to be announced|tb[acd]|\d[A-L]+", re.IGNORECASE)

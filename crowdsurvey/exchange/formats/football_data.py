@@ -7,8 +7,9 @@ from zoneinfo import ZoneInfo
 from crowdsurvey.exchange import cells, dates
 from crowdsurvey.exchange.formats.shape import Game, Schedule, score
 from crowdsurvey.exchange.jobs import Job
-from crowdsurvey.exchange.refusals import BadCell, Question, Refusal, counted, quoted
+from crowdsurvey.exchange.refusals import BadCell, Question, Refusal, quoted
 from crowdsurvey.exchange.tables import Layout, Table
+from crowdsurvey.forecasts.wording import counted
 from crowdsurvey.seasons.clubs import find_club
 from crowdsurvey.seasons.teams import TeamIndex
 

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 from itertools import groupby
 
 from crowdsurvey.exchange.formats.shape import Game, Schedule
-from crowdsurvey.exchange.refusals import counted
+from crowdsurvey.forecasts.wording import counted
 from crowdsurvey.seasons.clubs import find_club
 from crowdsurvey.seasons.models import Season
 from crowdsurvey.seasons.schedule import NEAR

@@ -7,8 +7,9 @@ from crowdsurvey.exchange.jobs import Job
 from crowdsurvey.exchange.mappings import long, wide
 from crowdsurvey.exchange.mappings.definition import LONG, Mapping
 from crowdsurvey.exchange.mappings.shape import Source
-from crowdsurvey.exchange.refusals import BadCell, Faults, Refusal, counted
+from crowdsurvey.exchange.refusals import BadCell, Faults, Refusal
 from crowdsurvey.exchange.tables import Layout, Rows, Table
+from crowdsurvey.forecasts.wording import counted
 
 
 @contextmanager

@@ -16,7 +16,8 @@ from crowdsurvey.exchange.mappings.guesses import guess
 from crowdsurvey.exchange.mappings.outline import Column
 from crowdsurvey.exchange.matching import SIDES
 from crowdsurvey.exchange.models import Upload
-from crowdsurvey.exchange.refusals import BadCell, Refusal, counted, quoted
+from crowdsurvey.exchange.refusals import BadCell, Refusal, quoted
+from crowdsurvey.forecasts.wording import counted
 from crowdsurvey.survey.models import share_fields
 
 MAIN, SECOND = "columns", "participants_file"

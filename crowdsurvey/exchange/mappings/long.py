@@ -8,8 +8,9 @@ from crowdsurvey.exchange import cells, scales
 from crowdsurvey.exchange.jobs import Job
 from crowdsurvey.exchange.mappings.definition import Mapping
 from crowdsurvey.exchange.mappings.shape import MOST_ROWS, Answers, Source
-from crowdsurvey.exchange.refusals import BadCell, Refusal, counted, quoted
+from crowdsurvey.exchange.refusals import BadCell, Refusal, quoted
 from crowdsurvey.exchange.tables import Layout, Table, open_table
+from crowdsurvey.forecasts.wording import counted
 
 
 def _layout(columns: dict[str, str]) -> Layout:

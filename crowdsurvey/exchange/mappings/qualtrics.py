@@ -11,8 +11,9 @@ from typing import IO
 from xlsxwriter.utility import xl_col_to_name
 
 from crowdsurvey.exchange import cells
-from crowdsurvey.exchange.refusals import BadCell, NoHeader, counted
+from crowdsurvey.exchange.refusals import BadCell, NoHeader
 from crowdsurvey.exchange.tables import Layout, Rows, Table, open_table
+from crowdsurvey.forecasts.wording import counted
 
 MOST_ROWS = 1_000_000
 RESPONSE_ID = "ResponseId"

@@ -14,8 +14,9 @@ from crowdsurvey.exchange.mappings.qualtrics import Export
 from crowdsurvey.exchange.mappings.questions import Block, Questions
 from crowdsurvey.exchange.mappings.shape import Answers, Source
 from crowdsurvey.exchange.matching import SeasonIndex
-from crowdsurvey.exchange.refusals import BadCell, Question, Refusal, counted, quoted
+from crowdsurvey.exchange.refusals import BadCell, Question, Refusal, quoted
 from crowdsurvey.exchange.tables import Table
+from crowdsurvey.forecasts.wording import counted
 from crowdsurvey.seasons.models import Team, Week
 
 

@@ -12,7 +12,7 @@ from typing import IO, Any
 import pyarrow as pa
 
 from crowdsurvey import zips
-from crowdsurvey.exchange.refusals import counted
+from crowdsurvey.forecasts.wording import counted
 from crowdsurvey.seasons.models import Season
 from crowdsurvey.survey.models import Answer, Participant
 

@@ -8,7 +8,8 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from crowdsurvey.exchange import cells
-from crowdsurvey.exchange.refusals import BadCell, Refusal, counted
+from crowdsurvey.exchange.refusals import BadCell, Refusal
+from crowdsurvey.forecasts.wording import counted
 from crowdsurvey.posts.reading import platforms
 from crowdsurvey.posts.reading.files import LAYOUT, Batch, PostFile
 from crowdsurvey.posts.reading.times import Clock
