@@ -55,7 +55,7 @@ def _write(
 ) -> None:
     contents = Contents(season)
     # Reading these keeps only one core busy, so it goes on while the answers are written.
-    names = ["ballots", "participants"] if kind in ("zip", "xlsx") else []
+    names = ["ballots", "participants", "forecasts"] if kind in ("zip", "xlsx") else []
 
     def source(name: str) -> Iterator[arrow.Batch]:
         done = 0
