@@ -1,8 +1,9 @@
 """`extract` on many distinct posts, beside just reading them and splitting them into words.
 
-Real posts are repeated until there are enough, and each copy gets a word of its own, so that no
-cache of texts can help. Both sides are timed as whole processes, from starting Python. The command
-uses every core, so its processor time is recorded too.
+There are too few real posts, so each is made of the first half of one, the second half of another,
+and a word of its own. Then no cache of texts or of their readings can help. Both sides are timed as
+whole processes, from starting Python. The command uses every core, so its processor time is
+recorded too.
 """
 
 import csv
@@ -15,6 +16,7 @@ import time
 from collections.abc import Iterator
 from itertools import cycle, islice
 from pathlib import Path
+from random import Random
 
 from benchmarks.figures import SHARED, Figure, Missing, Setup
 from tests.installation import Installation
@@ -41,8 +43,15 @@ LETTERS = str.maketrans("0123456789", "bcdfghjklm")
 def write_posts(source: Path, target: Path, count: int) -> None:
     with gzip.open(source, "rt", encoding="utf-8", newline="") as file:
         real = list(csv.DictReader(file))
+    texts, random = sorted({post["text"] for post in real}), Random(0)
+
+    def spliced(number: int) -> str:
+        first, second = (text.split(" ") for text in random.sample(texts, 2))
+        words = first[: len(first) // 2] + second[len(second) // 2 :]
+        return f"{' '.join(words)} zq{str(number).translate(LETTERS)}"
+
     posts = (
-        post | {"id": f"p{number}", "text": f"{post['text']} zq{str(number).translate(LETTERS)}"}
+        post | {"id": f"p{number}", "text": spliced(number)}
         for number, post in enumerate(islice(cycle(real), count))
     )
     with target.open("w", encoding="utf-8", newline="") as file:

@@ -1,6 +1,6 @@
 """Score the grammar against model-labelled posts.
 
-    python -m benchmarks.extraction_quality [--errors] [--held-out]
+    python -m benchmarks.extraction_quality [--errors] [--held-out] [--rules-alone]
 
 A hash of its id puts each post in the development part (60%) or the held-out part (40%). Only the
 development part's errors can be shown, so that rules are never written to fit the other.
@@ -63,15 +63,18 @@ def teams_of(source: str) -> dict[str, list[str]]:
     return {team: [] for team in kickoffs_of(source)}
 
 
-def extractor_for(source: str) -> Extractor:
-    return Extractor(teams_of(source), league="nfl" if source == "nfl2016" else "football")
+def league_of(source: str) -> str:
+    return "nfl" if source == "nfl2016" else "football"
 
 
-def claims(extractor: Extractor, source: str, post: dict[str, Any]) -> set[Claim]:
+def extractor_for(source: str, *, learned: bool = True) -> Extractor:
+    return Extractor(teams_of(source), league=league_of(source), learned=learned)
+
+
+def claims(extractor: Extractor, source: str, text: str, at: datetime) -> set[Claim]:
     """What `extract` would print for a post."""
-    at = datetime.fromisoformat(post["created_at"])
     found = set()
-    for each in extractor.read(post["text"]).predictions:
+    for each in extractor.read(text).predictions:
         kickoffs = set.intersection(*(kickoffs_of(source)[team] for team in each.teams))
         if meant := each.settled(sorted(kickoffs), at):
             found.add(claim(meant._asdict()))
@@ -91,13 +94,19 @@ def claim(of: dict[str, Any]) -> Claim:
     return Claim(of["kind"], team, bool(of.get("negated")), scope)
 
 
-def judge(source: str, *, held_out: bool) -> Iterator[Judged]:
-    extractor = extractor_for(source)
+def labelled(source: str) -> Iterator[dict[str, Any]]:
     with (POSTS / f"{source}_labelled.jsonl").open(encoding="utf-8") as file:
-        for post in map(json.loads, file):
-            if is_held_out(post["id"]) == held_out and not post.get("unsure"):
-                found = claims(extractor, source, post)
-                yield Judged(post["text"], set(map(claim, post["labels"])), found)
+        yield from map(json.loads, file)
+
+
+def judge(source: str, *, held_out: bool, learned: bool) -> Iterator[Judged]:
+    extractor = extractor_for(source, learned=learned)
+    for post in labelled(source):
+        if is_held_out(post["id"]) == held_out and not post.get("unsure"):
+            found = claims(
+                extractor, source, post["text"], datetime.fromisoformat(post["created_at"])
+            )
+            yield Judged(post["text"], set(map(claim, post["labels"])), found)
 
 
 def share(right: int, of: int) -> str:
@@ -111,8 +120,8 @@ def scores(posts: list[Judged], kinds: set[str]) -> list[str]:
     """Precision and recall with Wilson intervals, and F with a bootstrap over posts."""
     rows = []
     for post in posts:
-        labelled, found = ({c[1:] for c in side if c.kind in kinds} for side in post[1:])
-        rows.append((len(labelled & found), len(found), len(labelled)))
+        said, found = ({c[1:] for c in side if c.kind in kinds} for side in post[1:])
+        rows.append((len(said & found), len(found), len(said)))
     counts = np.array(rows)
     right, given, wanted = counts.sum(axis=0).tolist()
     samples = np.random.default_rng(0).choice(counts, (2_000, len(counts))).sum(axis=1)
@@ -122,8 +131,10 @@ def scores(posts: list[Judged], kinds: set[str]) -> list[str]:
     return [share(right, given), share(right, wanted), f]
 
 
-def report(*, held_out: bool) -> list[Judged]:
-    by_source = {source: list(judge(source, held_out=held_out)) for source in SOURCES}
+def report(*, held_out: bool, learned: bool) -> list[Judged]:
+    by_source = {
+        source: list(judge(source, held_out=held_out, learned=learned)) for source in SOURCES
+    }
     posts = [post for judged in by_source.values() for post in judged]
     rows = [[name, *scores(posts, kinds)] for name, kinds in GROUPS.items()]
     rows += [[f"strong, {name}", *scores(part, {"strong"})] for name, part in by_source.items()]
@@ -137,16 +148,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Score the grammar against model-labelled posts.")
     parser.add_argument("--errors", action="store_true", help="list the development part's errors")
     parser.add_argument("--held-out", action="store_true", help="also score the held-out part")
+    parser.add_argument("--rules-alone", action="store_true", help="leave out the learned stage")
     options = parser.parse_args()
-    posts = report(held_out=False)
+    posts = report(held_out=False, learned=not options.rules_alone)
     if options.errors:
-        for text, labelled, found in posts:
-            if labelled != found:
-                missed = [f"-{' '.join(map(str, c))}" for c in labelled - found]
-                extra = [f"+{' '.join(map(str, c))}" for c in found - labelled]
+        for text, wanted, found in posts:
+            if wanted != found:
+                missed = [f"-{' '.join(map(str, c))}" for c in wanted - found]
+                extra = [f"+{' '.join(map(str, c))}" for c in found - wanted]
                 print(repr(text), *missed, *extra)
     if options.held_out:
-        report(held_out=True)
+        report(held_out=True, learned=not options.rules_alone)
 
 
 if __name__ == "__main__":

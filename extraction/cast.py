@@ -4,16 +4,20 @@ from collections import Counter
 from functools import cached_property
 
 from extraction.grammar import Grammar
-from extraction.lexicon import Word
+from extraction.lexicon import Lexicon, Word
+from extraction.predictions import Reading
 
 
 class Cast:
     """The teams of a post, from its words that name any."""
 
-    def __init__(self, grammar: Grammar, words: list[Word]) -> None:
-        self._words = words
+    def __init__(self, grammar: Grammar, lexicon: Lexicon, ids: str) -> None:
+        self.ids = ids
+        self._words = words = [lexicon.word(id_) for id_ in ids]
         self._members = grammar.members
         self.mentions = tuple(dict.fromkeys(t for word in words if word.sure for t in word.teams))
+        self.reading = Reading((), self.mentions)
+        """That of a post with no prediction."""
 
     @cached_property
     def games(self) -> list[tuple[str, ...]]:
@@ -23,14 +27,18 @@ class Cast:
 
     @cached_property
     def own(self) -> str | None:
+        return self.favoured()
+
+    def favoured(self, rival: str | None = None) -> str | None:
         """The author's side: the only one with a slogan, or with a fans' tag, or the most named."""
         named = [
             (team, word.symbol)
             for word in self._words
-            if word.symbol in self._members["TEAM"] and (team := self.team(word))
+            if word.symbol in self._members["TEAM"] and (team := self.team(word)) and team != rival
         ]
-        if playing := [(team, symbol) for team, symbol in named if self.opponent(team)]:
-            named = playing  # Fans add their own tags to posts about other teams' games.
+        if self.games:  # Fans add their own tags to posts about other teams' games.
+            playing = {team for game in self.games for team in game}
+            named = [(team, symbol) for team, symbol in named if team in playing]
         for sign in ("SLOGAN", "FANS"):
             if len(teams := {team for team, symbol in named if symbol in self._members[sign]}) == 1:
                 return teams.pop()

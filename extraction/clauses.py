@@ -1,16 +1,17 @@
 """Finds a post's clauses, and works out what each predicts."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
 from extraction.cast import Cast
-from extraction.grammar import Clause, Framing, Grammar
+from extraction.grammar import NONE, UNCLEAR, Clause, Framing, Grammar
 from extraction.lexicon import Lexicon, Word
 from extraction.predictions import DRAW, Prediction
 
 Score = tuple[int, int]
+Framer = Callable[[str, str, int, int], Framing]
 # Framing a clause reads the whole post, so this keeps the time in proportion to its length.
 _MOST_OF_ONE_RULE = 64
 
@@ -36,8 +37,10 @@ class Post:
         self._cast = cast
         self._ids = ids
         self._symbols = symbols
+        self.refused: set[int] = set()
+        """Where the clauses start that a frame has ruled out."""
 
-    def predictions(self, clauses: list[Clause]) -> Iterator[Prediction]:
+    def predictions(self, clauses: Sequence[Clause], frame: Framer) -> Iterator[Prediction]:
         taken = 0  # A bit for each symbol that an earlier clause has used.
         for clause in clauses:
             for match in islice(clause.pattern.finditer(self._symbols), _MOST_OF_ONE_RULE):
@@ -45,8 +48,10 @@ class Post:
                 bits = (1 << end) - (1 << start)
                 if bits & taken:
                     continue
-                framing = self._grammar.frame(self._symbols, clause.sort, start, end)
-                if framing is None:
+                framing = frame(self._symbols, clause.sort, start, end)
+                if framing.kind == NONE:
+                    self.refused.add(start)
+                if framing.kind in (NONE, UNCLEAR):
                     taken |= 0 if clause.sort == "CUED" else bits
                 else:
                     for found in self._interpret(clause, match, framing):
@@ -77,13 +82,13 @@ class Post:
         if score and (score[0] == score[1]) != outcome.draw:
             score = None
         one_game = framing.match or (score is not None and "loser" not in roles)
-        one_side = not (outcome.draw or (outcome.winner and outcome.loser))
+        one_side = not (outcome.draw or outcome.loser)
         vague = framing.vague and one_side and not (one_game or framing.tournament)
         tournament = ("cup" in roles or framing.tournament or vague) and not one_game
         negated = ("not" in roles) != framing.denied
         found = self._prediction(framing.kind, outcome, score, negated, tournament)
         if found:
-            found = found._replace(vague=vague)
+            found = found._replace(vague=vague, faint=found.kind == "weak" and not tournament)
             yield found
             for role, at in places:
                 if role == "also" and (team := self._cast.team(self._word(self._ids[at]))):
@@ -146,8 +151,7 @@ class Post:
         """The author's side, which is never one that they speak of beating."""
         for match in self._grammar.rival.finditer(self._symbols):
             if rival := self._last_named(match.end()):
-                own = self._cast.own
-                return self._cast.opponent(rival) or (own if own != rival else None)
+                return self._cast.opponent(rival) or self._cast.favoured(rival)
         return self._cast.own
 
     def _last_named(self, before: int) -> str | None:

@@ -1,21 +1,24 @@
 """Compiles rules.toml into regular expressions over symbols.
 
 Words that belong to the same classes share a symbol, which is one character, so a post becomes a
-short string. RE2 tells in a few linear passes which rules fit it, and only those are run for roles.
+short string. Clauses are tried on the posts that hold their words. Frames reach across a whole
+post, so RE2 tests them, in linear time.
 """
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from itertools import count
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 import re2
 
 from extraction.lists import entries, fold, load
+from extraction.sieve import Sieve, needs_of
 
 SORTS = ("FIRM", "BARE", "SCORED", "CUED", "CHEERED")
+NONE, UNCLEAR = "none", "unclear"
 # What the lexicon recognises by shape or from the season, and the marks around a clause.
 _BUILT_IN = [
     *(
@@ -48,7 +51,6 @@ _FIRST_SYMBOL = 0x100
 _SET_SIZE = 36
 # The tables of frames beside `kinds`, in the order of Framing's fields.
 _SIGNS = ("denials", "tournament", "match", "vague")
-T = TypeVar("T")
 
 
 class Clause:
@@ -57,6 +59,7 @@ class Clause:
     def __init__(self, sort: str, source: str) -> None:
         self.sort = sort
         self.source = source
+        self.needs = needs_of(source)
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:
@@ -71,27 +74,27 @@ class Framing(NamedTuple):
     """What the words around a clause make of it."""
 
     kind: str
-    denied: bool
-    tournament: bool
-    match: bool
-    vague: bool
+    denied: bool = False
+    tournament: bool = False
+    match: bool = False
+    vague: bool = False
 
 
-class _Rules(Generic[T]):
+class _Rules:
     """Patterns, each with what it stands for, that are tested together.
 
     RE2 builds the states of a set's automaton as it meets them, and those of rules that reach
     across a post multiply. Several small sets need far fewer states than one large one.
     """
 
-    def __init__(self, rules: list[tuple[T, str]]) -> None:
+    def __init__(self, rules: list[tuple[str, str]]) -> None:
         parts = (rules[i : i + _SET_SIZE] for i in range(0, len(rules), _SET_SIZE))
         self._sets = [(_pattern_set(p for _, p in part), [t for t, _ in part]) for part in parts]
 
-    def fitting(self, symbols: bytes) -> Iterator[T]:
+    def fitting(self, symbols: bytes) -> Iterator[str]:
         for patterns, meanings in self._sets:
-            for i in sorted(patterns.Match(symbols) or ()):
-                yield meanings[i]
+            if found := patterns.Match(symbols):
+                yield from map(meanings.__getitem__, sorted(found))
 
 
 class Grammar:
@@ -108,23 +111,39 @@ class Grammar:
         self.punctuation = self._symbols("[STOP ASK COMMA]")
         self._groups = count()
         self.rival = re.compile(self._piece("RIVAL"))
-        sources = [(sort, self._translate(rule)) for sort, rule in clauses]
-        self._clauses = _Rules([(Clause(sort, source), source) for sort, source in sources])
-        self._frames = _Rules([(kind, self._translate(rule)) for kind, rule in frames])
-        self._signs = _Rules([(table, self._translate(rule)) for table, rule in signs])
+        self._clauses = [Clause(sort, self._translate(rule)) for sort, rule in clauses]
+        self._frames, self._signs = map(self._by_sort, (frames, signs))
 
-    def clauses(self, symbols: str) -> list[Clause]:
-        """The clauses that occur in a post, in the order of the file."""
-        return list(self._clauses.fitting(symbols.encode()))
+    def clauses(self, posts: Sequence[str]) -> list[list[Clause]]:
+        """The clauses that occur in each post, in the order of the file."""
+        sieve = Sieve(posts)
+        found: list[list[Clause]] = [[] for _ in posts]
+        for clause in self._clauses:
+            for place in sieve.passing(clause.needs):
+                if clause.pattern.search(posts[place]):
+                    found[place].append(clause)
+        return found
 
-    def frame(self, symbols: str, sort: str, start: int, end: int) -> Framing | None:
+    def frame(self, symbols: str, sort: str, start: int, end: int) -> Framing:
         opening, close = self.built_in[sort], self.built_in["CLOSE"]
         marked = f"{symbols[:start]}{opening}{symbols[start:end]}{close}{symbols[end:]}".encode()
-        kind = next(self._frames.fitting(marked), "none")
-        if kind == "none":
-            return None
-        signs = set(self._signs.fitting(marked))
+        kind = next(self._frames[sort].fitting(marked), UNCLEAR)
+        if kind in (NONE, UNCLEAR):
+            return Framing(kind)
+        signs = set(self._signs[sort].fitting(marked))
         return Framing(kind, *(sign in signs for sign in _SIGNS))
+
+    def _by_sort(self, frames: list[list[str]]) -> dict[str, _Rules]:
+        """For each sort of clause, the frames that could fit one."""
+        marks = [self.built_in[sort] for sort in SORTS]
+        others = "".join(set("".join(self.members.values())) - set(marks))
+        sieve = Sieve([others + mark for mark in marks])
+        possible: dict[str, list[tuple[str, str]]] = {sort: [] for sort in SORTS}
+        for meaning, rule in frames:
+            source = self._translate(rule)
+            for place in sieve.passing(needs_of(source)):
+                possible[SORTS[place]].append((meaning, source))
+        return {sort: _Rules(rules) for sort, rules in possible.items()}
 
     def _assign_symbols(self, rules: list[str]) -> None:
         classes: dict[str, set[str]] = defaultdict(set)

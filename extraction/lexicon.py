@@ -27,7 +27,7 @@ _SHAPES = re.compile(
 _STRETCHED = re.compile(r"(.)\1{2,}|(.)\2$")
 _VERSUS = re.compile(r"(?=(vs|v|at|x))")
 _CHEER = re.compile(
-    r"(?:(?:lets)?(go|geaux)|c[o]?me?on(?:you)?|vamos|upthe|(beat)(?:the)?)(\w+?)(?:go)?"
+    r"(?:(?:lets)?(go|geaux)|c[o]?me?on(?:you)?|vamos|upthe|team|(beat)(?:the)?)(\w+?)(?:go)?"
 )
 _SUBJECT = re.compile(r"prediction|worldcup|^wc(?=\d)|superbowl|pick$")
 # Ids start beyond the surrogates, which UTF-32 could not hold.
@@ -45,6 +45,8 @@ class Word(NamedTuple):
     sure: bool = True
     """Whether it names its teams without anything else to vouch for it."""
     number: int = 0
+    text: str = ""
+    """How it is spelt, unless it is a team or is known only by its shape."""
 
 
 def _is_one_piece(stretch: str) -> bool:
@@ -55,7 +57,8 @@ def _is_one_piece(stretch: str) -> bool:
 class Lexicon(dict[str, str]):
     """Maps a stretch of text without spaces to the ids of its words, and remembers the answer."""
 
-    def __init__(self, grammar: Grammar, names: Names) -> None:
+    def __init__(self, grammar: Grammar, names: Names, vocabulary: Iterable[str]) -> None:
+        """The `vocabulary` is of further words to tell apart, though no rule does."""
         self.words: list[Word] = []
         self.phrases: dict[str, str] = {}
         """The id of each phrase, by the ids of its words."""
@@ -69,10 +72,12 @@ class Lexicon(dict[str, str]):
         self._endings = tuple(entries(load("words")["fan_endings"]))
         for number in range(200):
             symbol = self._symbols["NUMBER" if number < 10 else "NUMBER POINTS"]
-            self._known[str(number)] = self._new(Word(symbol, number=number))
+            self._known[str(number)] = self._new(Word(symbol, number=number, text=str(number)))
         self._known["nil"] = self._known["0"]
         self._learn_words(grammar)
         self._learn_names(names)
+        other = self._symbols["OTHER"]
+        self._unclassed = {word: self._new(Word(other, text=word)) for word in vocabulary}
         self._openings = {side[:3] for side in self._sides}
 
     def __missing__(self, stretch: str) -> str:
@@ -104,23 +109,23 @@ class Lexicon(dict[str, str]):
     def _learn_words(self, grammar: Grammar) -> None:
         for word, symbol in grammar.words.items():
             if " " not in word:
-                self._known[word] = self._new(Word(symbol))
+                self._known[word] = self._new(Word(symbol, text=word))
         for meant, spellings in load("words")["spellings"].items():
             ids = self._spell(meant.split())
             self._known.update(dict.fromkeys(map(fold, entries(spellings)), ids))
         for phrase, symbol in grammar.words.items():
             if " " in phrase:
-                self.phrases[self._spell(phrase.split())] = self._new(Word(symbol))
+                self.phrases[self._spell(phrase.split())] = self._new(Word(symbol, text=phrase))
         for word, symbol in grammar.words.items():
             if any(symbol in grammar.members[name] for name in _SPOKEN_IN_TAGS):
-                self._tags[squeeze(word)] = self._new(Word(symbol))
+                self._tags[squeeze(word)] = self._new(Word(symbol, text=f"#{word}"))
 
     def _spell(self, words: Iterable[str]) -> str:
         """The ids of a phrase's words, each of which is learnt if it is new."""
         ids = ""
         for word in words:
             if word not in self._known:
-                self._known[word] = self._new(Word(self._symbols["OTHER"]))
+                self._known[word] = self._new(Word(self._symbols["OTHER"], text=word))
             ids += self._known[word]
         return ids
 
@@ -173,7 +178,8 @@ class Lexicon(dict[str, str]):
             for keep in (r"\1\2", r"\1\1\2"):
                 if found := self._known.get(_STRETCHED.sub(keep, word)):
                     return found
-        return (piece[1:2].isupper() and self._game(word)) or self._plain["OTHER"]
+        game = piece[1:2].isupper() and self._game(word)
+        return game or self._unclassed.get(word) or self._plain["OTHER"]
 
     def _figure(self, piece: str, word: str) -> str:
         """Read what is not all letters. Emoji and other signs are passed over."""
@@ -192,7 +198,7 @@ class Lexicon(dict[str, str]):
         if word.endswith("'s"):
             stem = self._read(piece[:-2])
             plural = self._known.get(word.replace("'", ""))
-            if stem == self._plain["OTHER"] and plural and self.word(plural[0]).teams:
+            if stem and not self.word(stem[0]).teams and plural and self.word(plural[0]).teams:
                 return plural  # The Saint's will win.
             return stem + self._known["'s"]
         return self._plain["OTHER"] if piece[0].isalnum() else ""

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from extraction.grammar import Grammar
 from extraction.lexicon import FIRST_ID, Lexicon
 from extraction.predictions import Span
+from extraction.symbols import code_points
 
 _LINE_END = " ¶\n"
 _PADDING = len(_LINE_END) - 1
@@ -22,7 +23,7 @@ class Scanner:
         self._lexicon = lexicon
         self._slogans = grammar.members["SLOGAN"]
         self._phrases = AhoCorasick(list(lexicon.phrases), matchkind=MatchKind.LeftmostLongest)
-        self._phrase_ids = _numbers("".join(lexicon.phrases.values()))
+        self._phrase_ids = code_points("".join(lexicon.phrases.values()))
         self._tabulated = 0
         self._symbol = np.zeros(FIRST_ID, dtype="<u4")
         self._team = np.zeros(FIRST_ID, dtype=np.int64)
@@ -35,7 +36,7 @@ class Scanner:
         posts = ["".join(map(read, _padded(text).split())) for text in texts]
         joined = _BETWEEN_POSTS.join(posts) + _BETWEEN_POSTS
         self._tabulate()
-        ids = _numbers(joined).copy()
+        ids = code_points(joined).copy()
         kept = np.ones(len(ids), dtype=bool)
         if found := self._phrases.find_matches_as_indexes(joined):
             phrase, start, end = np.array(found).T
@@ -66,7 +67,7 @@ class Scanner:
             else 0
             for word in new
         ]
-        self._symbol = np.append(self._symbol, _numbers("".join(word.symbol for word in new)))
+        self._symbol = np.append(self._symbol, code_points("".join(word.symbol for word in new)))
         self._team = np.append(self._team, teams)
         self._names_teams = np.append(self._names_teams, [bool(word.teams) for word in new])
 
@@ -86,14 +87,15 @@ class Scan:
         self._lexicon = lexicon
         self._texts = texts
         self._places = places
-        self._starts = [0, *(np.flatnonzero(ids == ord(_BETWEEN_POSTS)) + 1).tolist()]
+        self.starts = [0, *(np.flatnonzero(ids == ord(_BETWEEN_POSTS)) + 1).tolist()]
+        self.words = ids
         self.ids = _strings(ids)
         self.symbols = symbols
         self.named = named
 
     def locator(self, post: int) -> Callable[[Span], Span]:
         """A function that says where in a post's text a range of its symbols is."""
-        padded, first = _padded(self._texts[post]), self._starts[post]
+        padded, first = _padded(self._texts[post]), self.starts[post]
         stretches = padded.split()
         ends = list(accumulate(map(len, map(self._lexicon.__getitem__, stretches))))
         base = self._places.item(first)
@@ -114,10 +116,6 @@ class Scan:
 def _padded(text: str) -> str:
     """A line's end closes a sentence, so it becomes a word."""
     return text.replace("\n", _LINE_END)
-
-
-def _numbers(text: str) -> NDArray[np.uint32]:
-    return np.frombuffer(text.encode("utf-32-le"), dtype="<u4")
 
 
 def _strings(numbers: NDArray[np.uint32]) -> list[str]:

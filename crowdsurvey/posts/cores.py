@@ -13,6 +13,8 @@ from contextlib import contextmanager
 from itertools import chain, islice
 from typing import Any, TypeVar
 
+from threadpoolctl import threadpool_limits
+
 from crowdsurvey.exchange.refusals import Refusal
 
 Item = TypeVar("Item")
@@ -61,6 +63,7 @@ def _seldom_collecting() -> Iterator[None]:
 def _begin(work: Callable[[Any], Any]) -> None:
     global _work
     _work = work
+    threadpool_limits(1)  # Each core has a process already.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
 

@@ -4,7 +4,9 @@ import pytest
 
 from extraction import MAX_LENGTH, Extractor
 from extraction.lists import entries, load
+from extraction.parser import Parser
 from extraction.predictions import KINDS
+from extraction.sieve import Sieve, needs_of
 
 TEAMS = {"Spain": ["ESP"], "Man City": [], "New Orleans Saints": ["NO"], "⚽": ["", "1. FC (B)"]}
 WORDS = [word for listed in load("words")["classes"].values() for word in entries(listed)]
@@ -61,3 +63,31 @@ def test_only_the_start_of_a_very_long_post_is_read():
 def test_no_teams_and_no_posts_give_nothing():
     assert Extractor({}).read("Spain will win") == ((), ())
     assert Extractor(TEAMS).read_many([], []) == []
+
+
+def test_the_sieve_never_rules_out_a_post_that_a_pattern_matches():
+    parser = Parser(TEAMS | {"Japan": [], "Wales": []}, "football", ())
+    rules = load("rules")
+    scan, _ = parser.parse([*posts(1_500), *rules["clauses"], *rules["kinds"]])
+    found = parser.grammar.clauses(scan.symbols)
+    every = {clause for clauses in found for clause in clauses}
+    assert len(every) == len(rules["clauses"])
+    for symbols, clauses in zip(scan.symbols, found, strict=True):
+        assert set(clauses) == {clause for clause in every if clause.pattern.search(symbols)}
+
+
+@pytest.mark.parametrize(
+    ("pattern", "passing"),
+    [
+        ("[a][b]", [2, 3]),
+        ("[a]?[b]", [1, 2, 3]),
+        ("[a]{0,2}?[c]+", [3]),
+        ("[a]{1,2}[^b].*$", [0, 2, 3]),
+        ("(?:[a]|[b])(?P<x_1>[c])", [3]),
+        ("(?:[c]|^)[b]", [1, 2, 3]),
+        ("[c]|[b](?:[z][z])*", [1, 2, 3]),
+        ("[z]", []),
+    ],
+)
+def test_the_sieve_reads_each_piece_of_notation(pattern, passing):
+    assert list(Sieve(["a", "b", "ba", "abc", ""]).passing(needs_of(pattern))) == passing

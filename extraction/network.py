@@ -1,0 +1,81 @@
+"""The learned stage's network: a few convolutions over a post, as seen from one of its teams."""
+
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = Any
+Weights = Mapping[str, Array]
+
+FILE = Path(__file__).parent / "data" / "network.npz"
+REACHES = (1, 2, 4, 1)
+"""How far each layer looks to either side."""
+GAP = max(REACHES)
+"""Blank places between views, so that none sees the next."""
+
+# What each column of the answer is the log-odds of.
+FORECAST, STRONG, CUP, CUP_ON_GAME_DAY = range(4)
+
+
+class Views(NamedTuple):
+    """Posts as seen from one team each, end to end, with a place for each word."""
+
+    features: Array
+    """Features x places. Each is a row of the network's table, and a place's rows are summed."""
+    filled: Array
+    """A column of 1 for a word and 0 for a blank."""
+    starts: Array
+
+
+class Network:
+    """Steps that NumPy and PyTorch spell differently are methods, for training to replace."""
+
+    library: Any = np
+
+    def __init__(self, weights: Weights, classes: Array) -> None:
+        """`classes` says which each symbol is in, so a word added to one is read like the rest."""
+        self._weights = weights
+        parts = [weights["marks"], classes @ weights["classes"], weights["words"]]
+        self._table = self.library.concatenate(parts)
+
+    def odds(self, views: Views) -> Array:
+        """A row of log-odds for each view."""
+        weights = self._weights
+        state = self.rows(self._table, views.features).sum(0)
+        # NumPy is several times quicker with arrays of one shape than with a column or a number.
+        zeros = self.library.zeros_like(state)
+        filled = zeros + views.filled
+        state = state * filled
+        for reach, (before, here, after) in zip(REACHES, weights["layers"], strict=True):
+            seen = self.thin(state)
+            change = seen @ here
+            change[reach:] += seen[:-reach] @ before
+            change[:-reach] += seen[reach:] @ after
+            state = state + self.library.maximum(change, zeros) * filled
+        summary = self.thin(self.highest(state, views.starts))
+        hidden = (summary @ weights["hidden"] + weights["hidden_bias"]).clip(min=0)
+        return hidden @ weights["answer"] + weights["answer_bias"]
+
+    def rows(self, table: Array, numbers: Array) -> Array:
+        return table.take(numbers, axis=0)
+
+    def highest(self, values: Array, starts: Array) -> Array:
+        return np.maximum.reduceat(values, starts)
+
+    def thin(self, values: Array) -> Array:
+        """Where training drops values out."""
+        return values
+
+
+@cache
+def trained() -> dict[str, NDArray[Any]]:
+    """The weights, with the names of the words and classes that they are for."""
+    with np.load(FILE) as stored:
+        return {
+            name: array.astype(np.float32) if array.dtype.kind == "f" else array
+            for name, array in stored.items()
+        }

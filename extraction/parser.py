@@ -1,0 +1,72 @@
+"""Reads posts by the rules alone."""
+
+from collections.abc import Container, Iterable, Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from extraction.cast import Cast
+from extraction.clauses import Post
+from extraction.grammar import NONE, Clause, Framing, grammar
+from extraction.lexicon import Lexicon
+from extraction.names import Names
+from extraction.predictions import Prediction, merged
+from extraction.scanning import Scan, Scanner
+
+REMEMBERED = 50_000
+
+
+class Parsed(NamedTuple):
+    """A post as words and symbols. Its predictions' spans count those, not characters."""
+
+    ids: str
+    symbols: str
+    cast: Cast
+    found: list[Prediction]
+    clauses: Sequence[Clause] = ()
+    refused: Container[int] = ()
+
+
+class Parser:
+    def __init__(
+        self, teams: Mapping[str, Sequence[str]], league: str, vocabulary: Iterable[str]
+    ) -> None:
+        self.league = league
+        self.grammar = grammar()
+        self.lexicon = Lexicon(self.grammar, Names(teams, league), vocabulary)
+        self._scanner = Scanner(self.grammar, self.lexicon)
+        # Reposts, and posts that differ only in unknown words, are read once.
+        self._cast = lru_cache(REMEMBERED)(self._read_cast)
+        self._posts: dict[tuple[str, str], Parsed] = {}
+
+    def parse(self, texts: Sequence[str]) -> tuple[Scan, dict[int, Parsed]]:
+        """The posts that have a word for a team, by their places."""
+        scan = self._scanner.scan(texts)
+        if len(self._posts) > REMEMBERED:
+            self._posts.clear()
+        keys = {i: key for i, key in enumerate(zip(scan.named, scan.ids, strict=True)) if key[0]}
+        new = {key: scan.symbols[i] for i, key in keys.items() if key not in self._posts}
+        clauses = self.grammar.clauses(list(new.values()))
+        for (key, symbols), its in zip(new.items(), clauses, strict=True):
+            self._posts[key] = self._read_post(*key, symbols, its)
+        return scan, {i: self._posts[key] for i, key in keys.items()}
+
+    def outcomes(self, parsed: Parsed) -> list[Prediction]:
+        """What its clauses name. The kind of each is its sort, or "none" if a frame refused it."""
+        if not parsed.clauses:
+            return []
+        post = Post(
+            self.grammar, self.lexicon, self.league, parsed.cast, parsed.ids, parsed.symbols
+        )
+        named = post.predictions(parsed.clauses, lambda _, sort, *__: Framing(sort))
+        return [p._replace(kind=NONE) if p.spans[0][0] in parsed.refused else p for p in named]
+
+    def _read_cast(self, named: str) -> Cast:
+        return Cast(self.grammar, self.lexicon, named)
+
+    def _read_post(self, named: str, ids: str, symbols: str, clauses: list[Clause]) -> Parsed:
+        cast = self._cast(named)
+        if not clauses:
+            return Parsed(ids, symbols, cast, [])
+        post = Post(self.grammar, self.lexicon, self.league, cast, ids, symbols)
+        found = merged(post.predictions(clauses, self.grammar.frame))
+        return Parsed(ids, symbols, cast, found, clauses, post.refused)

@@ -1,0 +1,153 @@
+"""Turns posts into the network's input. It is told each team's part in a post, never its name."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from extraction.cast import Cast
+from extraction.grammar import NONE, SORTS
+from extraction.lexicon import FIRST_ID, Word
+from extraction.network import GAP, Views
+from extraction.parser import Parsed, Parser
+from extraction.predictions import DRAW, KINDS, OWN_FORECASTS, Prediction
+from extraction.symbols import code_points
+
+MOST_WORDS = 100
+MOST_TEAMS = 12
+
+_ROLES = ("this team", "another team", "unclear team", "first side", "second side", "another game")
+_COMPARISONS = ("lower", "level", "higher")
+_SIDES = ("no side", "our side", "their side", "a draw")
+_FOR = ("for", "against", "elsewhere")
+MARKS = (
+    "nothing",
+    *_ROLES,
+    *(f"{which} number {how}" for which in ("first", "second") for how in _COMPARISONS),
+    *(f"{side} in {league}" for side in _SIDES for league in ("nfl", "other")),
+    *(
+        f"{kind} {of} {scope}"
+        for kind in (*KINDS, *SORTS, NONE)
+        for of in _FOR
+        for scope in ("match", "cup", "either")
+    ),
+)
+FOUND_COLUMN, OUTCOMES_COLUMN = 3, 4
+"""Of the features, those that hold the rules' reading. The words are last."""
+_MARK = {name: number for number, name in enumerate(MARKS)}
+_NEAR = 4
+"""Numbers this close are compared, as those of a score."""
+_BLANKS = "\0" * GAP
+
+
+class Subject(NamedTuple):
+    """A post, and the team to see it from."""
+
+    post: Parsed
+    outcomes: list[Prediction]
+    team: str
+    """Or "draw"."""
+
+
+def subjects_of(parser: Parser, post: Parsed) -> list[Subject]:
+    """None for a post far beyond those that the network learnt from, which also bounds the work."""
+    if len(post.ids) > MOST_WORDS or len(post.cast.mentions) > MOST_TEAMS:
+        return []
+    outcomes = parser.outcomes(post)
+    teams = dict.fromkeys(chain(post.cast.mentions, (each.team for each in post.found + outcomes)))
+    if post.cast.game and not set(parser.grammar.members["DRAW"]).isdisjoint(post.symbols):
+        teams[DRAW] = None
+    return [Subject(post, outcomes, team) for team in teams]
+
+
+def wins_for(team: str, found: Iterable[Prediction]) -> list[Prediction]:
+    return [p for p in found if p.team == team and p.kind in OWN_FORECASTS and not p.negated]
+
+
+class Viewer:
+    def __init__(self, parser: Parser, words: Sequence[str], classes: Sequence[str]) -> None:
+        """The first of the `words` stands for any that is not among the rest."""
+        grammar, lexicon = parser.grammar, parser.lexicon
+        self._lexicon = lexicon
+        self._league = "nfl" if parser.league == "nfl" else "other"
+        self._games = grammar.members["GAME"]
+        symbols = 1 + ord(max("".join(grammar.members.values())))
+        self.classes = np.zeros((symbols, len(classes)), np.float32)
+        for column, name in enumerate(classes):
+            self.classes[code_points(grammar.members.get(name, "")), column] = 1
+        places = {word: place for place, word in enumerate(words)}
+        # Ids made later are teams, so the last entry, for no word, serves them all.
+        known = [*lexicon.words, Word("")]
+        self._places = np.array([places.get(word.text, 0) for word in known])
+        self._numbers = np.array([w.number if w.text.isdecimal() else -1 for w in known])
+        self._roles = lru_cache(10_000)(self._read_roles)
+
+    def words(self, ids: NDArray[np.uint32]) -> NDArray[np.intp]:
+        """The place of each in the network's words."""
+        return self._places.take(ids - FIRST_ID, mode="clip")
+
+    def views(self, subjects: Sequence[Subject]) -> Views:
+        ids = code_points("".join(post.ids + _BLANKS for post, _, _ in subjects))
+        symbols = code_points("".join(post.symbols + _BLANKS for post, _, _ in subjects))
+        lengths = np.array([len(post.ids) + GAP for post, _, _ in subjects])
+        starts = lengths.cumsum() - lengths
+        roles, sides, claims = [], [], np.zeros((2, len(ids)), np.intp)
+        for (post, outcomes, team), start in zip(subjects, starts.tolist(), strict=True):
+            table, side = self._roles(post.cast, team)
+            roles.append(post.ids.translate(table) + _BLANKS)
+            sides.append(side)
+            for column, said in zip(claims, (post.found, outcomes), strict=True):
+                # Where two predictions share words, this team's own is the one that shows.
+                for found in sorted(said, key=lambda each: each.team == team):
+                    for first, last in found.spans:
+                        column[start + first : start + last] = _claim(found, team)
+        role = code_points("".join(roles))
+        features = [
+            np.where(role < FIRST_ID, role, 0),
+            self._comparisons(ids),
+            np.repeat(sides, lengths),
+            *claims,
+            symbols + len(MARKS),
+            self.words(ids) + len(MARKS) + len(self.classes),
+        ]
+        return Views(np.array(features), (ids != 0).astype(np.float32)[:, None], starts)
+
+    def _read_roles(self, cast: Cast, team: str) -> tuple[dict[int, int], int]:
+        roles = {ord(id_): _MARK[self._role(cast, id_, team)] for id_ in cast.ids}
+        side = "no side" if not cast.own else "our side" if cast.own == team else "their side"
+        return roles, _MARK[f"{'a draw' if team == DRAW else side} in {self._league}"]
+
+    def _role(self, cast: Cast, id_: str, team: str) -> str:
+        word = self._lexicon.word(id_)
+        if word.symbol in self._games:
+            sides = dict(zip(word.teams, ("first side", "second side"), strict=True))
+            return sides.get(team, "another game")
+        meant = cast.team(word)
+        return "unclear team" if not meant else "this team" if meant == team else "another team"
+
+    def _comparisons(self, ids: NDArray[np.uint32]) -> NDArray[np.intp]:
+        numbers = self._numbers.take(ids - FIRST_ID, mode="clip")
+        places = np.flatnonzero(numbers >= 0)
+        close = np.diff(places) <= _NEAR
+        first, second = places[:-1][close], places[1:][close]
+        order = np.sign(numbers[first] - numbers[second])
+        marks = np.zeros(len(ids), np.intp)
+        marks[second] = _MARK["second number level"] - order
+        # In a list of scores, the nearest neighbour is the other half of the same one.
+        gap_before = np.full(len(ids), _NEAR + 1)
+        gap_before[second] = second - first
+        opens = second - first < gap_before[first]
+        marks[first[opens]] = _MARK["first number level"] + order[opens]
+        return marks
+
+
+def _claim(found: Prediction, team: str) -> int:
+    if found.team != team and team not in found.teams:
+        of = "elsewhere"
+    else:
+        of = "for" if (found.team == team) != found.negated else "against"
+    scope = "either" if found.vague else "match" if found.scope == "match" else "cup"
+    return _MARK[f"{found.kind} {of} {scope}"]

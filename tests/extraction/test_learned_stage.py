@@ -1,0 +1,91 @@
+"""What the network adds to the rules, and what it may not overrule."""
+
+import pickle
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from benchmarks.extraction_quality import SOURCES, is_held_out, labelled
+from extraction import Extractor
+from extraction.views import MOST_WORDS
+from training import examples, validation
+from training.lessons import ANSWERS, Course
+
+TEAMS = {"Spain": [], "Japan": []}
+BOTH = Extractor(TEAMS, league="football")
+RULES = Extractor(TEAMS, league="football", learned=False)
+UNRULED = "Early start. Easy day coming for Spain, they outfox Japan for sure #ESPvsJPN"
+
+
+def test_a_forecast_that_no_rule_reads_is_found_and_its_sentence_marked():
+    assert not RULES.read(UNRULED).predictions
+    [found] = BOTH.read(UNRULED).predictions
+    assert (found.kind, found.team, found.opponent) == ("strong", "Spain", "Japan")
+    [(start, end)] = found.spans
+    assert UNRULED[start:end].startswith("Easy day")
+
+
+def test_it_counts_only_before_kick_off():
+    [found] = BOTH.read(UNRULED).predictions
+    kickoff, minute = datetime(2030, 6, 1, tzinfo=UTC), timedelta(minutes=1)
+    assert found.settled([kickoff], kickoff - minute) == found
+    assert found.settled([kickoff], kickoff + minute) is None
+
+
+def test_a_repost_of_it_is_a_retweet():
+    assert [p.kind for p in BOTH.read(UNRULED, repost=True).predictions] == ["retweet"]
+
+
+def test_a_clause_that_the_frames_leave_open_gives_its_score():
+    text = "Spain 1-3 Japan, two for Mitoma off the bench #ESPvsJPN"
+    assert not RULES.read(text).predictions
+    [found] = BOTH.read(text).predictions
+    assert (found.kind, found.team, found.score) == ("weak", "Japan", (3, 1))
+
+
+@pytest.mark.parametrize(
+    "text", ["I predict Japan or Spain will win", "Mark my words, Spain will win one day"]
+)
+def test_a_frame_that_says_none_is_final(text):
+    assert "Spain" not in [found.team for found in BOTH.read(text).predictions]
+
+
+def test_a_long_post_is_left_to_the_rules():
+    padding = "la " * MOST_WORDS
+    assert not BOTH.read(padding + UNRULED).predictions
+    assert BOTH.read(padding + ". Spain will win").predictions
+
+
+def test_the_choice_of_stages_survives_pickling():
+    assert not pickle.loads(pickle.dumps(RULES)).read(UNRULED).predictions
+    assert pickle.loads(pickle.dumps(BOTH)).read(UNRULED).predictions
+
+
+def precision_and_recall(posts):
+    strong = [[{c for c in side if c.kind == "strong"} for side in post[1:]] for post in posts]
+    right = sum(len(said & found) for said, found in strong)
+    wanted, given = (sum(map(len, side)) for side in zip(*strong, strict=True))
+    return right / given, right / wanted
+
+
+def test_the_shipped_network_still_suits_the_rules(shared):
+    """On simulated posts that it never learnt from. If this fails, train it again."""
+    posts = list(examples.simulated())
+    alone = precision_and_recall(validation.judge(posts, learned=False))
+    both = precision_and_recall(validation.judge(posts, learned=True))
+    assert both[0] > alone[0]
+    assert both[1] > alone[1] + 0.1
+
+
+def test_no_held_out_post_is_learnt_from(shared):
+    posts = [post for source in SOURCES for post in labelled(source)]
+    held_out = {post["text"] for post in posts if is_held_out(post["id"])}
+    assert len(held_out) > 300
+    assert held_out.isdisjoint(example.text for example in examples.real())
+
+
+def test_every_simulated_source_makes_lessons(shared):
+    course = Course(list(examples.simulated())[::40], [])
+    assert {"will", "win"} < set(course.words)
+    assert all(len(lesson.answers) == ANSWERS for lesson in course.lessons)
+    assert 0.2 < sum(lesson.answers[0] for lesson in course.lessons) / len(course.lessons) < 0.5

@@ -1,0 +1,106 @@
+"""What the network should answer for each example, and how much each answer counts."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+import numpy as np
+
+from benchmarks.extraction_quality import SOURCES, Claim, kickoffs_of, league_of, teams_of
+from extraction.grammar import grammar
+from extraction.lists import fold
+from extraction.network import CUP, CUP_ON_GAME_DAY, FORECAST, GAP, STRONG, Array
+from extraction.parser import Parser
+from extraction.predictions import DRAW, GAME_DAY, IN_PLAY, OWN_FORECASTS
+from extraction.symbols import code_points
+from extraction.views import Subject, Viewer, subjects_of, wins_for
+from training.examples import Example
+
+ALSO_TAUGHT = ("support", "third_person", "question", "condition")
+"""Nothing uses these answers, but learning them helps to tell a forecast from its neighbours."""
+ANSWERS = CUP_ON_GAME_DAY + 1 + len(ALSO_TAUGHT) + 1
+_WEIGHTS = {"simulated": 1.0, "real": 1.5, "development": 3.0}
+_UNSURE = 0.25
+_LEAST_USES = 4
+
+
+class Lesson(NamedTuple):
+    """One view of one post."""
+
+    features: Array
+    answers: Array
+    weights: Array
+    simulated: float
+
+
+class Course:
+    def __init__(self, examples: Sequence[Example], commentary: Sequence[Example]) -> None:
+        """The `commentary` teaches only which posts need no second look."""
+        self.words = _vocabulary(examples)
+        self.classes = sorted(name for name in grammar().members if name.isupper())
+        self.lessons: list[Lesson] = []
+        self.posts: list[tuple[Array, bool]] = []
+        """Of posts in which the rules find no forecast, the words, and whether there is one."""
+        for source in SOURCES:
+            parser = Parser(teams_of(source), league_of(source), self.words)
+            self.viewer = viewer = Viewer(parser, self.words, self.classes)
+            own = [example for example in examples if example.source == source]
+            for i, post in parser.parse([example.text for example in own])[1].items():
+                subjects = subjects_of(parser, post)
+                self.lessons += (each for s in subjects for each in _lessons(viewer, s, own[i]))
+                if not own[i].unsure and not any(p.kind in OWN_FORECASTS for p in post.found):
+                    forecasts = any(_wins(each.team, own[i]) for each in subjects)
+                    self.posts.append((viewer.words(code_points(post.ids)), forecasts))
+            scan, _ = parser.parse([each.text for each in commentary if each.source == source])
+            self.posts += ((viewer.words(code_points(ids)), False) for ids in scan.ids)
+
+
+def _vocabulary(examples: Sequence[Example]) -> list[str]:
+    """Those of the grammar's words, and of any others, that enough posts use."""
+    plain = {word for each in examples for word in re.findall(r"[a-z]+", fold(each.text))}
+    uses: Counter[str] = Counter()
+    for source in SOURCES:
+        parser = Parser(teams_of(source), league_of(source), plain)
+        scan, _ = parser.parse([each.text for each in examples if each.source == source])
+        uses.update(parser.lexicon.word(id_).text for ids in scan.ids for id_ in set(ids))
+    return ["", *sorted(word for word, count in uses.items() if word and count >= _LEAST_USES)]
+
+
+def _wins(team: str, example: Example) -> list[Claim]:
+    """A draw's label also names its teams."""
+    own = (each for each in example.labels if each.kind in OWN_FORECASTS and not each.negated)
+    return [each for each in own if each.team.partition(" [")[0] == team]
+
+
+def _kickoffs(subject: Subject, source: str) -> set[datetime]:
+    teams = subject.post.cast.mentions if subject.team == DRAW else [subject.team]
+    return {kickoff for team in teams for kickoff in kickoffs_of(source)[team]}
+
+
+def _lessons(viewer: Viewer, subject: Subject, example: Example) -> Iterator[Lesson]:
+    team, kickoffs = subject.team, _kickoffs(subject, example.source)
+    ruled, wins = wins_for(team, subject.post.found), _wins(team, example)
+    in_play = any(kickoff <= example.at < kickoff + 2 * IN_PLAY for kickoff in kickoffs)
+    if in_play and any(each.faint for each in ruled) and not wins:
+        return  # Only the time shows that this is a report.
+    answers, weights = np.zeros((2, ANSWERS), np.float32)
+    answers[FORECAST], weights[FORECAST] = bool(wins), 1
+    if wins:
+        answers[STRONG], weights[STRONG] = any(win.kind == "strong" for win in wins), 1
+        cup = any(win.scope == "tournament" for win in wins)
+        game_day = any(abs(kickoff - example.at) <= GAME_DAY for kickoff in kickoffs)
+        # A post shows what its words mean at its own time, and sometimes at any time.
+        plain = any(not each.vague and (each.scope == "tournament") == cup for each in ruled)
+        always = example.source != "wc2022" or plain or cup == game_day
+        times = [CUP, CUP_ON_GAME_DAY] if always else [CUP_ON_GAME_DAY if game_day else CUP]
+        answers[times], weights[times] = cup, 0.5
+    said = [label for label in example.labels if label.team == team]
+    denied = any(label.kind in OWN_FORECASTS and label.negated for label in said)
+    extra = slice(CUP_ON_GAME_DAY + 1, None)
+    answers[extra] = [*(any(each.kind == kind for each in said) for kind in ALSO_TAUGHT), denied]
+    weights[extra] = 0.3
+    weights *= _WEIGHTS[example.origin] * (_UNSURE if example.unsure else 1)
+    simulated = np.float32(example.origin == "simulated")
+    yield Lesson(viewer.views([subject]).features.T[:-GAP], answers, weights, simulated)
