@@ -13,9 +13,9 @@ class Cast:
 
     def __init__(self, grammar: Grammar, lexicon: Lexicon, ids: str) -> None:
         self.ids = ids
-        self._words = words = [lexicon.word(id_) for id_ in ids]
+        self._words = words = list(map(lexicon.word, ids))
         self._members = grammar.members
-        self.mentions = tuple(dict.fromkeys(t for word in words if word.sure for t in word.teams))
+        self.mentions = tuple({team: None for word in words if word.sure for team in word.teams})
         self.reading = Reading((), self.mentions)
         """That of a post with no prediction."""
 

@@ -14,7 +14,7 @@ from extraction.revision import Reviser
 
 MAX_LENGTH = 2_000
 """How many characters of a post are read."""
-_BATCH = 2_000
+_BATCH = 4_000
 _REPOST = re.compile(r"\bRT:? ?@\w|\bRT \w+ ?[:\"“]")
 _FORECASTS = (*OWN_FORECASTS, "third_person")
 
@@ -60,14 +60,18 @@ class Extractor:
 
     def _read_batch(self, texts: list[str], reposts: Sequence[bool]) -> list[Reading]:
         scan, posts = self._parser.parse(texts)
-        revised = self._reviser.revise(scan, posts) if self._reviser else {}
+        own = {
+            i: post
+            for i, post in posts.items()
+            if not (reposts[i] or ("RT" in texts[i] and _REPOST.search(texts[i])))
+        }
+        # The network knows only an author's own words.
+        revised = self._reviser.revise(scan, own) if self._reviser else {}
         readings = [Reading()] * len(texts)
         for i, post in posts.items():
             readings[i], found = post.cast.reading, revised.get(i, post.found)
-            if (found or post.found) and (reposts[i] or _REPOST.search(texts[i])):
-                # The learned stage drops what is not the author's own, as nothing here is.
-                said = (p for p in (*post.found, *found) if p.kind in _FORECASTS)
-                found = merged(p._replace(kind="retweet") for p in said)
+            if found and i not in own:
+                found = merged(p._replace(kind="retweet") for p in found if p.kind in _FORECASTS)
             if found:
                 locate = scan.locator(i)
                 located = (Prediction(*p[:-1], tuple(map(locate, p.spans))) for p in found)

@@ -9,13 +9,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
-from itertools import count
+from itertools import compress, count
 from typing import NamedTuple
 
 import re2
 
 from extraction.lists import entries, fold, load
-from extraction.sieve import Sieve, needs_of
+from extraction.sieve import Needs, Sieve, needs_of
 
 SORTS = ("FIRM", "BARE", "SCORED", "CUED", "CHEERED")
 NONE, UNCLEAR = "none", "unclear"
@@ -56,10 +56,11 @@ _SIGNS = ("denials", "tournament", "match", "vague")
 class Clause:
     """One way of naming an outcome."""
 
-    def __init__(self, sort: str, source: str) -> None:
+    def __init__(self, sort: str, source: str, elsewhere: str = "") -> None:
+        """The post must also hold the words of the pattern `elsewhere`."""
         self.sort = sort
         self.source = source
-        self.needs = needs_of(source)
+        self.needs: Needs = [[needs_of(source), needs_of(elsewhere)]]
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:
@@ -111,7 +112,9 @@ class Grammar:
         self.punctuation = self._symbols("[STOP ASK COMMA]")
         self._groups = count()
         self.rival = re.compile(self._piece("RIVAL"))
-        self._clauses = [Clause(sort, self._translate(rule)) for sort, rule in clauses]
+        self._clauses = [
+            Clause(sort, *map(self._translate, rule.split(" & "))) for sort, rule in clauses
+        ]
         self._frames, self._signs = map(self._by_sort, (frames, signs))
 
     def clauses(self, posts: Sequence[str]) -> list[list[Clause]]:
@@ -119,8 +122,9 @@ class Grammar:
         sieve = Sieve(posts)
         found: list[list[Clause]] = [[] for _ in posts]
         for clause in self._clauses:
-            for place in sieve.passing(clause.needs):
-                if clause.pattern.search(posts[place]):
+            if places := sieve.passing(clause.needs):
+                matches = map(clause.pattern.search, map(posts.__getitem__, places))
+                for place in compress(places, matches):
                     found[place].append(clause)
         return found
 
@@ -150,7 +154,7 @@ class Grammar:
         for name, listed in load("words")["classes"].items():
             for word in entries(listed):
                 classes[fold(word)].add(name)
-        for _, item in _NOTATION.findall(" ".join(rules)):
+        for _, item in _NOTATION.findall(" ".join(rules).replace(" & ", " ")):
             for word in filter(_LITERAL.fullmatch, item.strip("[^]").split()):
                 classes[word].add(word)
         built_in = {name: set(name.split()) for name in _BUILT_IN}

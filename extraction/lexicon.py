@@ -24,7 +24,7 @@ _SHAPES = re.compile(
     r"(?P<MINUTE>[\d+]+['′])|(?P<YEAR>(?:19|20)\d\d(?:[-/]\d+)?)|(?P<ODDS>\d+/\d+|\d+\.\d{2,3}|[-+]\d{3,}.*)"
     r"|(?P<LINE>[-+]\d.*)|(?P<FIGURE>[$£€]?\d.*)"
 )
-_STRETCHED = re.compile(r"(.)\1{2,}|(.)\2$")
+_STRETCHED = re.compile(r"(.)\1(?:\1+|$)")
 _VERSUS = re.compile(r"(?=(vs|v|at|x))")
 _CHEER = re.compile(
     r"(?:(?:lets)?(go|geaux)|c[o]?me?on(?:you)?|vamos|upthe|team|(beat)(?:the)?)(\w+?)(?:go)?"
@@ -59,7 +59,8 @@ class Lexicon(dict[str, str]):
 
     def __init__(self, grammar: Grammar, names: Names, vocabulary: Iterable[str]) -> None:
         """The `vocabulary` is of further words to tell apart, though no rule does."""
-        self.words: list[Word] = []
+        self.words: dict[str, Word] = {}
+        self.word = self.words.__getitem__
         self.phrases: dict[str, str] = {}
         """The id of each phrase, by the ids of its words."""
         self._symbols = grammar.built_in
@@ -99,12 +100,10 @@ class Lexicon(dict[str, str]):
             return [(0, len(stretch))] * len(self[stretch])
         return [piece.span() for piece in _PIECE.finditer(stretch) for _ in self[piece[0]]]
 
-    def word(self, id_: str) -> Word:
-        return self.words[ord(id_) - FIRST_ID]
-
     def _new(self, word: Word) -> str:
-        self.words.append(word)
-        return chr(FIRST_ID + len(self.words) - 1)
+        id_ = chr(FIRST_ID + len(self.words))
+        self.words[id_] = word
+        return id_
 
     def _learn_words(self, grammar: Grammar) -> None:
         for word, symbol in grammar.words.items():
@@ -175,7 +174,7 @@ class Lexicon(dict[str, str]):
         if not word.isalpha():
             return self._figure(piece, word)
         if _STRETCHED.search(word):
-            for keep in (r"\1\2", r"\1\1\2"):
+            for keep in (r"\1", r"\1\1"):
                 if found := self._known.get(_STRETCHED.sub(keep, word)):
                     return found
         game = piece[1:2].isupper() and self._game(word)

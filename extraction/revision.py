@@ -23,7 +23,7 @@ from extraction.views import Subject, Viewer, subjects_of, wins_for
 ADD_ABOVE = 0.5
 DROP_BELOW = -1.5
 CHANGE_BEYOND = 2.0
-_VIEWS_AT_ONCE = 64
+_VIEWS_AT_ONCE = 128
 """So few keep the network's work in the processor's cache."""
 
 Odds = Sequence[float]

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
-from itertools import accumulate
+from itertools import accumulate, chain, islice
 
 import numpy as np
 from ahocorasick_rs import AhoCorasick, MatchKind
@@ -39,7 +39,7 @@ class Scanner:
         ids = code_points(joined).copy()
         kept = np.ones(len(ids), dtype=bool)
         if found := self._phrases.find_matches_as_indexes(joined):
-            phrase, start, end = np.array(found).T
+            phrase, start, end = np.fromiter(chain.from_iterable(found), np.intp).reshape(-1, 3).T
             ids[start] = self._phrase_ids[phrase]
             inside = np.zeros(len(ids), dtype=np.int8)
             inside[start + 1] = 1
@@ -59,7 +59,7 @@ class Scanner:
         words = self._lexicon.words
         if self._tabulated == len(words):
             return
-        new, self._tabulated = words[self._tabulated :], len(words)
+        new, self._tabulated = list(islice(words.values(), self._tabulated, None)), len(words)
         numbers = self._team_numbers
         teams = [
             numbers.setdefault(word.teams, len(numbers) + 1)

@@ -4,7 +4,7 @@ A set of posts is an integer with a bit for each. Words' order is left to the pa
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import reduce
 from operator import or_
 from typing import TypeAlias
@@ -56,11 +56,15 @@ class Sieve(dict[str, int]):
         posts = self[symbols] = reduce(or_, filter(None, map(self._holding.get, symbols)), 0)
         return posts
 
-    def passing(self, needs: Needs) -> Iterator[int]:
+    def passing(self, needs: Needs) -> list[int]:
         """The places of the posts that hold what is needed."""
-        if posts := self._meeting(needs, (1 << self._count) - 1):
-            packed = np.frombuffer(posts.to_bytes(self._count // 8 + 1, "little"), np.uint8)
-            yield from np.unpackbits(packed, bitorder="little").nonzero()[0].tolist()
+        if not (posts := self._meeting(needs, (1 << self._count) - 1)):
+            return []
+        packed = np.frombuffer(posts.to_bytes(self._count // 8 + 1, "little"), np.uint8)
+        places: list[int] = (
+            np.unpackbits(packed, bitorder="little").view(bool).nonzero()[0].tolist()
+        )
+        return places
 
     def _meeting(self, needs: Needs, among: int) -> int:
         met = 0

@@ -1,7 +1,6 @@
 """Turns posts into the network's input. It is told each team's part in a post, never its name."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -80,10 +79,9 @@ class Viewer:
             self.classes[code_points(grammar.members.get(name, "")), column] = 1
         places = {word: place for place, word in enumerate(words)}
         # Ids made later are teams, so the last entry, for no word, serves them all.
-        known = [*lexicon.words, Word("")]
+        known = [*lexicon.words.values(), Word("")]
         self._places = np.array([places.get(word.text, 0) for word in known])
         self._numbers = np.array([w.number if w.text.isdecimal() else -1 for w in known])
-        self._roles = lru_cache(10_000)(self._read_roles)
 
     def words(self, ids: NDArray[np.uint32]) -> NDArray[np.intp]:
         """The place of each in the network's words."""
@@ -99,11 +97,11 @@ class Viewer:
             table, side = self._roles(post.cast, team)
             roles.append(post.ids.translate(table) + _BLANKS)
             sides.append(side)
-            for column, said in zip(claims, (post.found, outcomes), strict=True):
-                # Where two predictions share words, this team's own is the one that shows.
-                for found in sorted(said, key=lambda each: each.team == team):
+            # Where two predictions share words, this team's own is the one that shows.
+            for column, said in enumerate((post.found, outcomes)):
+                for found in said and sorted(said, key=lambda each: each.team == team):
                     for first, last in found.spans:
-                        column[start + first : start + last] = _claim(found, team)
+                        claims[column, start + first : start + last] = _claim(found, team)
         role = code_points("".join(roles))
         features = [
             np.where(role < FIRST_ID, role, 0),
@@ -115,18 +113,21 @@ class Viewer:
         ]
         return Views(np.array(features), (ids != 0).astype(np.float32)[:, None], starts)
 
-    def _read_roles(self, cast: Cast, team: str) -> tuple[dict[int, int], int]:
-        roles = {ord(id_): _MARK[self._role(cast, id_, team)] for id_ in cast.ids}
+    def _roles(self, cast: Cast, team: str) -> tuple[dict[int, int], int]:
+        """A mark for each word that names teams, by its id, and one for the whole view."""
+        roles = {}
+        for id_ in cast.ids:
+            word = self._lexicon.word(id_)
+            if word.symbol in self._games:
+                first, second = word.teams
+                role = {first: "first side", second: "second side"}.get(team, "another game")
+            elif meant := cast.team(word):
+                role = "this team" if meant == team else "another team"
+            else:
+                role = "unclear team"
+            roles[ord(id_)] = _MARK[role]
         side = "no side" if not cast.own else "our side" if cast.own == team else "their side"
         return roles, _MARK[f"{'a draw' if team == DRAW else side} in {self._league}"]
-
-    def _role(self, cast: Cast, id_: str, team: str) -> str:
-        word = self._lexicon.word(id_)
-        if word.symbol in self._games:
-            sides = dict(zip(word.teams, ("first side", "second side"), strict=True))
-            return sides.get(team, "another game")
-        meant = cast.team(word)
-        return "unclear team" if not meant else "this team" if meant == team else "another team"
 
     def _comparisons(self, ids: NDArray[np.uint32]) -> NDArray[np.intp]:
         numbers = self._numbers.take(ids - FIRST_ID, mode="clip")

@@ -53,7 +53,7 @@ def spread(work: Callable[[Item], Outcome], items: Iterable[Item], cores: int) -
 def _seldom_collecting() -> Iterator[None]:
     """A batch is thousands of small objects, which would set off a search for cycles many times."""
     thresholds = gc.get_threshold()
-    gc.set_threshold(200_000)
+    gc.set_threshold(1_000_000)
     try:
         yield
     finally:
@@ -63,6 +63,7 @@ def _seldom_collecting() -> Iterator[None]:
 def _begin(work: Callable[[Any], Any]) -> None:
     global _work
     _work = work
+    gc.freeze()  # What it was born with is never garbage.
     threadpool_limits(1)  # Each core has a process already.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()

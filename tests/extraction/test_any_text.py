@@ -73,7 +73,9 @@ def test_the_sieve_never_rules_out_a_post_that_a_pattern_matches():
     every = {clause for clauses in found for clause in clauses}
     assert len(every) == len(rules["clauses"])
     for symbols, clauses in zip(scan.symbols, found, strict=True):
-        assert set(clauses) == {clause for clause in every if clause.pattern.search(symbols)}
+        matching = {clause for clause in every if clause.pattern.search(symbols)}
+        assert set(clauses) <= matching
+        assert not any(clause.needs[0][1] == [[]] for clause in matching - set(clauses))
 
 
 @pytest.mark.parametrize(

@@ -32,8 +32,9 @@ def test_it_counts_only_before_kick_off():
     assert found.settled([kickoff], kickoff + minute) is None
 
 
-def test_a_repost_of_it_is_a_retweet():
-    assert [p.kind for p in BOTH.read(UNRULED, repost=True).predictions] == ["retweet"]
+def test_reposts_are_left_to_the_rules():
+    assert not BOTH.read(UNRULED, repost=True).predictions
+    assert [p.kind for p in BOTH.read("RT @fan: Spain will win").predictions] == ["retweet"]
 
 
 def test_a_clause_that_the_frames_leave_open_gives_its_score():
