@@ -2,8 +2,8 @@
 
     python -m benchmarks.extraction_quality [--errors] [--held-out] [--rules-alone]
 
-A hash of its id puts each post in the development part (60%) or the held-out part (40%). The learned
-stage never trains on the second. docs/grammar.md says how far the rules have seen it.
+A hash of its id puts each post in the development part (60%) or the held-out part (40%). The
+learned stage never trains on the second. docs/grammar.md says how far the rules have seen it.
 The posts come from the folder CROWDSURVEY_SHARED, by default ../shared.
 """
 
