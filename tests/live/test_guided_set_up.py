@@ -10,6 +10,7 @@ from tests.installation import eventually
 
 
 def accessible(page):
+    expect(page.locator("[aria-busy=true]")).to_have_count(0)  # The next step has arrived.
     found = Axe().run(page)
     assert found.violations_count == 0, f"{page.url}\n{found.generate_report()}"
     assert page.evaluate("document.documentElement.scrollWidth") <= 360, page.url
