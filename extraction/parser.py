@@ -1,7 +1,7 @@
 """Reads posts by the rules alone."""
 
 from collections.abc import Container, Iterable, Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from extraction.cast import Cast
@@ -34,8 +34,9 @@ class Parser:
         self.grammar = grammar()
         self.lexicon = Lexicon(self.grammar, Names(teams, league), vocabulary)
         self._scanner = Scanner(self.grammar, self.lexicon)
+        self._post = partial(Post, self.grammar, self.lexicon, league)
         # Reposts, and posts that differ only in unknown words, are read once.
-        self._cast = lru_cache(REMEMBERED)(self._read_cast)
+        self._cast = lru_cache(REMEMBERED)(partial(Cast, self.grammar, self.lexicon))
         self._posts: dict[tuple[str, str], Parsed] = {}
 
     def parse(self, texts: Sequence[str]) -> tuple[Scan, dict[int, Parsed]]:
@@ -54,19 +55,14 @@ class Parser:
         """What its clauses name. The kind of each is its sort, or "none" if a frame refused it."""
         if not parsed.clauses:
             return []
-        post = Post(
-            self.grammar, self.lexicon, self.league, parsed.cast, parsed.ids, parsed.symbols
-        )
+        post = self._post(parsed.cast, parsed.ids, parsed.symbols)
         named = post.predictions(parsed.clauses, lambda _, sort, *__: Framing(sort))
         return [p._replace(kind=NONE) if p.spans[0][0] in parsed.refused else p for p in named]
-
-    def _read_cast(self, named: str) -> Cast:
-        return Cast(self.grammar, self.lexicon, named)
 
     def _read_post(self, named: str, ids: str, symbols: str, clauses: list[Clause]) -> Parsed:
         cast = self._cast(named)
         if not clauses:
             return Parsed(ids, symbols, cast, [])
-        post = Post(self.grammar, self.lexicon, self.league, cast, ids, symbols)
+        post = self._post(cast, ids, symbols)
         found = merged(post.predictions(clauses, self.grammar.frame))
         return Parsed(ids, symbols, cast, found, clauses, post.refused)
