@@ -14,6 +14,8 @@ Weights = Mapping[str, Array]
 FILE = Path(__file__).parent / "data" / "network.npz"
 REACHES = (1, 2, 4, 1)
 """How far each layer looks to either side."""
+OVERVIEW_AT = 2
+"""The layer that is also shown a summary of the whole post."""
 GAP = max(REACHES)
 """Blank places between views, so that none sees the next."""
 
@@ -28,7 +30,11 @@ class Views(NamedTuple):
     """Features x places. Each is a row of the network's table, and a place's rows are summed."""
     filled: Array
     """A column of 1 for a word and 0 for a blank."""
+    own: Array
+    """A column of 1 for the words that name the team."""
     starts: Array
+    owners: Array
+    """The view that each place is in."""
 
 
 class Network:
@@ -50,13 +56,17 @@ class Network:
         zeros = self.library.zeros_like(state)
         filled = zeros + views.filled
         state = state * filled
-        for reach, (before, here, after) in zip(REACHES, weights["layers"], strict=True):
-            seen = self.thin(state)
+        for layer, reach in enumerate(REACHES):
+            seen, (before, here, after) = self.thin(state), weights["layers"][layer]
             change = seen @ here
             change[reach:] += seen[:-reach] @ before
             change[:-reach] += seen[reach:] @ after
+            if layer == OVERVIEW_AT:
+                overview = self.highest(seen, views.starts) @ weights["overview"]
+                change += self.rows(overview, views.owners)
             state = state + self.library.maximum(change, zeros) * filled
-        summary = self.thin(self.highest(state, views.starts))
+        peaks = [self.highest(part, views.starts) for part in (state, state * views.own)]
+        summary = self.thin(self.library.concatenate(peaks, axis=1))
         hidden = (summary @ weights["hidden"] + weights["hidden_bias"]).clip(min=0)
         return hidden @ weights["answer"] + weights["answer_bias"]
 

@@ -1,6 +1,6 @@
 """Reads posts by the rules alone."""
 
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple
 
@@ -8,11 +8,10 @@ from extraction.cast import Cast
 from extraction.clauses import Post
 from extraction.grammar import NONE, Clause, Framing, grammar
 from extraction.lexicon import Lexicon
+from extraction.memory import REMEMBERED, Memory
 from extraction.names import Names
 from extraction.predictions import Prediction, merged
 from extraction.scanning import Scan, Scanner
-
-REMEMBERED = 50_000
 
 
 class Parsed(NamedTuple):
@@ -37,19 +36,13 @@ class Parser:
         self._post = partial(Post, self.grammar, self.lexicon, league)
         # Reposts, and posts that differ only in unknown words, are read once.
         self._cast = lru_cache(REMEMBERED)(partial(Cast, self.grammar, self.lexicon))
-        self._posts: dict[tuple[str, str], Parsed] = {}
+        self._posts = Memory[Parsed]()
 
     def parse(self, texts: Sequence[str]) -> tuple[Scan, dict[int, Parsed]]:
         """The posts that have a word for a team, by their places."""
         scan = self._scanner.scan(texts)
-        if len(self._posts) > REMEMBERED:
-            self._posts.clear()
         keys = {i: key for i, key in enumerate(zip(scan.named, scan.ids, strict=True)) if key[0]}
-        new = {key: scan.symbols[i] for i, key in keys.items() if key not in self._posts}
-        clauses = self.grammar.clauses(list(new.values()))
-        for (key, symbols), its in zip(new.items(), clauses, strict=True):
-            self._posts[key] = self._read_post(*key, symbols, its)
-        return scan, {i: self._posts[key] for i, key in keys.items()}
+        return scan, self._posts.answers(keys, partial(self._read_posts, scan))
 
     def outcomes(self, parsed: Parsed) -> list[Prediction]:
         """What its clauses name. The kind of each is its sort, or "none" if a frame refused it."""
@@ -59,10 +52,13 @@ class Parser:
         named = post.predictions(parsed.clauses, lambda _, sort, *__: Framing(sort))
         return [p._replace(kind=NONE) if p.spans[0][0] in parsed.refused else p for p in named]
 
-    def _read_post(self, named: str, ids: str, symbols: str, clauses: list[Clause]) -> Parsed:
-        cast = self._cast(named)
-        if not clauses:
-            return Parsed(ids, symbols, cast, [])
-        post = self._post(cast, ids, symbols)
-        found = merged(post.predictions(clauses, self.grammar.frame))
-        return Parsed(ids, symbols, cast, found, clauses, post.refused)
+    def _read_posts(self, scan: Scan, places: list[int]) -> Iterator[Parsed]:
+        each_posts = self.grammar.clauses([scan.symbols[i] for i in places])
+        for i, clauses in zip(places, each_posts, strict=True):
+            ids, symbols, cast = scan.ids[i], scan.symbols[i], self._cast(scan.named[i])
+            if clauses:
+                post = self._post(cast, ids, symbols)
+                found = merged(post.predictions(clauses, self.grammar.frame))
+                yield Parsed(ids, symbols, cast, found, clauses, post.refused)
+            else:
+                yield Parsed(ids, symbols, cast, [])

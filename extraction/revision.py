@@ -12,8 +12,9 @@ import numpy as np
 
 from extraction import network
 from extraction.grammar import NONE
+from extraction.memory import Memory
 from extraction.network import CUP, CUP_ON_GAME_DAY, FORECAST, STRONG, Weights
-from extraction.parser import REMEMBERED, Parsed, Parser
+from extraction.parser import Parsed, Parser
 from extraction.predictions import DRAW, OWN_FORECASTS, Prediction, Span
 from extraction.scanning import Scan
 from extraction.symbols import code_points
@@ -21,7 +22,7 @@ from extraction.views import Subject, Viewer, subjects_of, wins_for
 
 # In log-odds. A rule is overruled only on good evidence, so that the grammar stays predictable.
 ADD_ABOVE = 0.5
-DROP_BELOW = -1.5
+DROP_BELOW = -3.0
 CHANGE_BEYOND = 2.0
 _VIEWS_AT_ONCE = 128
 """So few keep the network's work in the processor's cache."""
@@ -35,32 +36,32 @@ class Reviser:
         self._weights = weights
         self._viewer = Viewer(parser, weights["word_names"].tolist(), weights["class_names"])
         self._network = network.Network(weights, self._viewer.classes)
+        self._symbol_cues = self._viewer.classes @ weights["class_cues"]
         ends = parser.grammar.members["STOP"] + parser.grammar.members["ASK"]
         self._sentence = re.compile(f"[^{ends}]+")
-        self._revised: dict[tuple[str, str], list[Prediction]] = {}
+        self._revised = Memory[list[Prediction]]()
 
     def revise(self, scan: Scan, posts: Mapping[int, Parsed]) -> dict[int, list[Prediction]]:
         """The predictions of those posts that are worth a second look."""
-        promise = np.add.reduceat(self._cues(scan.words), scan.starts[:-1])
+        promise = np.add.reduceat(self._cues(*scan.end_to_end), scan.starts[:-1])
         likely = (promise > self._weights["least_promise"]).tolist()
         keys = {
             i: (post.ids, post.cast.ids)
             for i, post in posts.items()
             if likely[i] or (post.found and any(p.kind in OWN_FORECASTS for p in post.found))
         }
-        if len(self._revised) > REMEMBERED:
-            self._revised.clear()
-        new = {key: posts[i] for i, key in keys.items() if key not in self._revised}
-        subjects = [subjects_of(self._parser, post) for post in new.values()]
-        odds = iter(self._odds([subject for each in subjects for subject in each]))
-        for (key, post), seen in zip(new.items(), subjects, strict=True):
-            judged = [(subject, next(odds)) for subject in seen]
-            self._revised[key] = self._revision(post.found, judged)
-        return {i: self._revised[key] for i, key in keys.items()}
+        return self._revised.answers(keys, lambda new: self._revisions([posts[i] for i in new]))
 
-    def _cues(self, words: network.Array) -> network.Array:
+    def _revisions(self, posts: list[Parsed]) -> Iterator[list[Prediction]]:
+        subjects = [subjects_of(self._parser, post) for post in posts]
+        odds = iter(self._odds([subject for each in subjects for subject in each]))
+        for post, seen in zip(posts, subjects, strict=True):
+            yield self._revision(post.found, [(subject, next(odds)) for subject in seen])
+
+    def _cues(self, ids: network.Array, symbols: network.Array) -> network.Array:
         """How much each word speaks for a forecast, wherever it stands."""
-        return self._weights["cues"][self._viewer.words(words)]
+        own = self._weights["word_cues"].take(self._viewer.words(ids))
+        return own + self._symbol_cues.take(symbols)
 
     def _odds(self, subjects: list[Subject]) -> list[Odds]:
         odds: list[Odds] = []
@@ -105,7 +106,7 @@ class Reviser:
         yield new
 
     def _most_telling_sentence(self, post: Parsed) -> Span:
-        cues = self._cues(code_points(post.ids)).clip(min=0).tolist()
+        cues = self._cues(code_points(post.ids), code_points(post.symbols)).clip(min=0).tolist()
         spans = (sentence.span() for sentence in self._sentence.finditer(post.symbols))
         return max(spans, key=lambda span: sum(cues[slice(*span)]))
 
@@ -120,11 +121,12 @@ def _is_news(new: Prediction, found: list[Prediction]) -> bool:
 def _adjusted(win: Prediction, odds: Odds) -> Prediction:
     if abs(odds[STRONG]) > CHANGE_BEYOND:
         strong = odds[STRONG] > 0
-        win = win._replace(kind="strong" if strong else "weak")
+        faint = win.faint or (not strong and win.scope == "match")
+        win = win._replace(kind="strong" if strong else "weak", faint=faint)
     if len(win.teams) == 1 and not win.score and win.team != DRAW:
         lowest, highest = sorted((odds[CUP], odds[CUP_ON_GAME_DAY]))
         if lowest > CHANGE_BEYOND:
             return win._replace(scope="tournament", vague=False, faint=False)
         if highest < -CHANGE_BEYOND:
-            return win._replace(scope="match", vague=False)
+            return win._replace(scope="match", vague=False, faint=win.faint or win.kind == "weak")
     return win

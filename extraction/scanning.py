@@ -52,7 +52,7 @@ class Scanner:
         team = self._team[ids]
         fresh = np.append(True, (team[1:] == 0) | (team[1:] != team[:-1]))
         ids, places = ids[fresh], places[fresh]
-        return Scan(self._lexicon, texts, ids, places, _strings(self._symbol[ids]), named)
+        return Scan(self._lexicon, texts, ids, places, self._symbol[ids], named)
 
     def _tabulate(self) -> None:
         """Lay the lexicon out in arrays indexed by id. It grows as it meets games' hashtags."""
@@ -73,7 +73,7 @@ class Scanner:
 
 
 class Scan:
-    """A batch of posts. `symbols` and `named`, the ids of words for teams, have a string a post."""
+    """A batch of posts. `ids`, `symbols` and `named`, the ids for teams, have a string a post."""
 
     def __init__(
         self,
@@ -81,16 +81,16 @@ class Scan:
         texts: Sequence[str],
         ids: NDArray[np.uint32],
         places: NDArray[np.intp],
-        symbols: list[str],
+        symbols: NDArray[np.uint32],
         named: list[str],
     ) -> None:
         self._lexicon = lexicon
         self._texts = texts
         self._places = places
         self.starts = [0, *(np.flatnonzero(ids == ord(_BETWEEN_POSTS)) + 1).tolist()]
-        self.words = ids
+        self.end_to_end = ids, symbols
         self.ids = _strings(ids)
-        self.symbols = symbols
+        self.symbols = _strings(symbols)
         self.named = named
 
     def locator(self, post: int) -> Callable[[Span], Span]:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from extraction.cast import Cast
 from extraction.grammar import NONE, SORTS
 from extraction.lexicon import FIRST_ID, Word
-from extraction.network import GAP, Views
+from extraction.network import GAP, Array, Views
 from extraction.parser import Parsed, Parser
 from extraction.predictions import DRAW, KINDS, OWN_FORECASTS, Prediction
 from extraction.symbols import code_points
@@ -18,13 +18,13 @@ from extraction.symbols import code_points
 MOST_WORDS = 100
 MOST_TEAMS = 12
 
-_ROLES = ("this team", "another team", "unclear team", "first side", "second side", "another game")
+ROLES = ("this team", "another team", "unclear team", "first side", "second side", "another game")
 _COMPARISONS = ("lower", "level", "higher")
 _SIDES = ("no side", "our side", "their side", "a draw")
 _FOR = ("for", "against", "elsewhere")
 MARKS = (
     "nothing",
-    *_ROLES,
+    *ROLES,
     *(f"{which} number {how}" for which in ("first", "second") for how in _COMPARISONS),
     *(f"{side} in {league}" for side in _SIDES for league in ("nfl", "other")),
     *(
@@ -34,9 +34,10 @@ MARKS = (
         for scope in ("match", "cup", "either")
     ),
 )
-FOUND_COLUMN, OUTCOMES_COLUMN = 3, 4
-"""Of the features, those that hold the rules' reading. The words are last."""
+ROLE, COMPARISON, SIDE, FOUND, OUTCOMES, SYMBOL, WORD = range(7)
+"""A word's features. `FOUND` and `OUTCOMES` hold the rules' reading."""
 _MARK = {name: number for number, name in enumerate(MARKS)}
+_IS_OWN = np.isin(MARKS, ["this team", "first side", "second side"]).astype(np.float32)
 _NEAR = 4
 """Numbers this close are compared, as those of a score."""
 _BLANKS = "\0" * GAP
@@ -64,6 +65,16 @@ def subjects_of(parser: Parser, post: Parsed) -> list[Subject]:
 
 def wins_for(team: str, found: Iterable[Prediction]) -> list[Prediction]:
     return [p for p in found if p.team == team and p.kind in OWN_FORECASTS and not p.negated]
+
+
+def views_of(features: NDArray[np.intp], filled: NDArray[np.bool], lengths: Array) -> Views:
+    return Views(
+        features,
+        filled=filled.astype(np.float32)[:, None],
+        own=_IS_OWN.take(features[ROLE])[:, None],
+        starts=lengths.cumsum() - lengths,
+        owners=np.arange(len(lengths)).repeat(lengths),
+    )
 
 
 class Viewer:
@@ -111,7 +122,7 @@ class Viewer:
             symbols + len(MARKS),
             self.words(ids) + len(MARKS) + len(self.classes),
         ]
-        return Views(np.array(features), (ids != 0).astype(np.float32)[:, None], starts)
+        return views_of(np.array(features), ids != 0, lengths)
 
     def _roles(self, cast: Cast, team: str) -> tuple[dict[int, int], int]:
         """A mark for each word that names teams, by its id, and one for the whole view."""

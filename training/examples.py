@@ -13,9 +13,7 @@ from benchmarks.extraction_quality import (
     SOURCES,
     Claim,
     claim,
-    extractor_for,
     is_held_out,
-    kickoffs_of,
     labelled,
 )
 
@@ -74,29 +72,21 @@ def _corpus() -> Iterator[tuple[str, dict[str, str]]]:
             yield from ((source, post) for post in csv.DictReader(file))
 
 
-def _real_labels() -> dict[str, str]:
-    return {row["id"]: row["labels"] for row in _rows("real_labels.csv")}
-
-
 def real() -> Iterator[Example]:
     """Their texts are not ours to distribute, so they are looked up by id."""
-    labels = _real_labels()
+    labels = {row["id"]: row["labels"] for row in _rows("real_labels.csv")}
     for source, post in _corpus():
         if post["id"] in labels:
             yield _example("real", source, post, labels[post["id"]])
 
 
-def commentary() -> Iterator[Example]:
-    """Posts from during and after the games that they tag, which are taken to forecast nothing."""
-    source, labels = "epl2017", _real_labels()
-    extractor, kickoffs = extractor_for(source, learned=False), kickoffs_of(source)
-    sampled = {post["text"] for post in labelled(source)}
-    for own_source, post in _corpus():
-        if own_source == source and post["id"] not in labels and post["text"] not in sampled:
-            example = _example("real", source, post, "")
-            found, teams = extractor.read(example.text)
-            if teams and not found and all(max(kickoffs[team]) < example.at for team in teams):
-                yield example
+def unlabelled() -> Iterator[Example]:
+    """The other real posts, each text once, without reposts."""
+    seen = {each.text for each in real()} | {p["text"] for s in SOURCES for p in labelled(s)}
+    for source, post in _corpus():
+        if post["text"] not in seen and not post["text"].startswith("RT "):
+            seen.add(post["text"])
+            yield _example("real", source, post, "")
 
 
 def development() -> Iterator[Example]:

@@ -12,7 +12,7 @@ from benchmarks.extraction_quality import SOURCES, Claim, kickoffs_of, league_of
 from extraction.grammar import grammar
 from extraction.lists import fold
 from extraction.network import CUP, CUP_ON_GAME_DAY, FORECAST, GAP, STRONG, Array
-from extraction.parser import Parser
+from extraction.parser import Parsed, Parser
 from extraction.predictions import DRAW, GAME_DAY, IN_PLAY, OWN_FORECASTS
 from extraction.symbols import code_points
 from extraction.views import Subject, Viewer, subjects_of, wins_for
@@ -23,7 +23,9 @@ ALSO_TAUGHT = ("support", "third_person", "question", "condition")
 ANSWERS = CUP_ON_GAME_DAY + 1 + len(ALSO_TAUGHT) + 1
 _WEIGHTS = {"simulated": 1.0, "real": 1.5, "development": 3.0}
 _UNSURE = 0.25
-_LEAST_USES = 4
+_SCOPE, _EXTRA = 0.5, 0.3
+"""How much those answers count beside the others."""
+_LEAST_USES = 2
 
 
 class Lesson(NamedTuple):
@@ -34,27 +36,47 @@ class Lesson(NamedTuple):
     weights: Array
     simulated: float
 
+    def answered(self, chances: Array) -> "Lesson":
+        """With a teacher's answers. Strength and scope count as far as there is a forecast."""
+        weights = np.full(ANSWERS, _EXTRA, np.float32)
+        weights[FORECAST], weights[STRONG] = 1, chances[FORECAST]
+        weights[[CUP, CUP_ON_GAME_DAY]] = _SCOPE * chances[FORECAST]
+        return self._replace(answers=chances, weights=weights)
+
 
 class Course:
-    def __init__(self, examples: Sequence[Example], commentary: Sequence[Example]) -> None:
-        """The `commentary` teaches only which posts need no second look."""
+    """The words and classes that a network knows, and posts as it sees them."""
+
+    def __init__(self, examples: Sequence[Example]) -> None:
         self.words = _vocabulary(examples)
         self.classes = sorted(name for name in grammar().members if name.isupper())
-        self.lessons: list[Lesson] = []
-        self.posts: list[tuple[Array, bool]] = []
-        """Of posts in which the rules find no forecast, the words, and whether there is one."""
-        for source in SOURCES:
-            parser = Parser(teams_of(source), league_of(source), self.words)
-            self.viewer = viewer = Viewer(parser, self.words, self.classes)
+        self._parsers = {s: Parser(teams_of(s), league_of(s), self.words) for s in SOURCES}
+        self._viewers = {s: Viewer(p, self.words, self.classes) for s, p in self._parsers.items()}
+        self.memberships = self._viewers[SOURCES[0]].classes
+        """Symbols x classes."""
+
+    def lessons(self, examples: Sequence[Example]) -> list[Lesson]:
+        return [
+            lesson
+            for example, post in self._parsed(examples)
+            for subject in subjects_of(self._parsers[example.source], post)
+            for lesson in _lessons(self._viewers[example.source], subject, example)
+        ]
+
+    def unruled(self, examples: Sequence[Example]) -> Iterator[tuple[Array, Array, bool]]:
+        """The words and symbols of posts where the rules find no forecast, and if there is one."""
+        for example, post in self._parsed(examples):
+            if not example.unsure and not any(p.kind in OWN_FORECASTS for p in post.found):
+                subjects = subjects_of(self._parsers[example.source], post)
+                words = self._viewers[example.source].words(code_points(post.ids))
+                missed = any(_wins(subject.team, example) for subject in subjects)
+                yield words, code_points(post.symbols), missed
+
+    def _parsed(self, examples: Sequence[Example]) -> Iterator[tuple[Example, Parsed]]:
+        for source, parser in self._parsers.items():
             own = [example for example in examples if example.source == source]
             for i, post in parser.parse([example.text for example in own])[1].items():
-                subjects = subjects_of(parser, post)
-                self.lessons += (each for s in subjects for each in _lessons(viewer, s, own[i]))
-                if not own[i].unsure and not any(p.kind in OWN_FORECASTS for p in post.found):
-                    forecasts = any(_wins(each.team, own[i]) for each in subjects)
-                    self.posts.append((viewer.words(code_points(post.ids)), forecasts))
-            scan, _ = parser.parse([each.text for each in commentary if each.source == source])
-            self.posts += ((viewer.words(code_points(ids)), False) for ids in scan.ids)
+                yield own[i], post
 
 
 def _vocabulary(examples: Sequence[Example]) -> list[str]:
@@ -95,12 +117,13 @@ def _lessons(viewer: Viewer, subject: Subject, example: Example) -> Iterator[Les
         plain = any(not each.vague and (each.scope == "tournament") == cup for each in ruled)
         always = example.source != "wc2022" or plain or cup == game_day
         times = [CUP, CUP_ON_GAME_DAY] if always else [CUP_ON_GAME_DAY if game_day else CUP]
-        answers[times], weights[times] = cup, 0.5
+        answers[times], weights[times] = cup, _SCOPE
     said = [label for label in example.labels if label.team == team]
     denied = any(label.kind in OWN_FORECASTS and label.negated for label in said)
     extra = slice(CUP_ON_GAME_DAY + 1, None)
     answers[extra] = [*(any(each.kind == kind for each in said) for kind in ALSO_TAUGHT), denied]
-    weights[extra] = 0.3
+    weights[extra] = _EXTRA
     weights *= _WEIGHTS[example.origin] * (_UNSURE if example.unsure else 1)
     simulated = np.float32(example.origin == "simulated")
-    yield Lesson(viewer.views([subject]).features.T[:-GAP], answers, weights, simulated)
+    features = viewer.views([subject]).features.T[:-GAP].astype(np.int32)
+    yield Lesson(features, answers, weights, simulated)

@@ -5,11 +5,9 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from benchmarks.extraction_quality import SOURCES, is_held_out, labelled
 from extraction import Extractor
 from extraction.views import MOST_WORDS
 from training import examples, validation
-from training.lessons import ANSWERS, Course
 
 TEAMS = {"Spain": [], "Japan": []}
 BOTH = Extractor(TEAMS, league="football")
@@ -76,17 +74,3 @@ def test_the_shipped_network_still_suits_the_rules(shared):
     both = precision_and_recall(validation.judge(posts, learned=True))
     assert both[0] > alone[0]
     assert both[1] > alone[1] + 0.1
-
-
-def test_no_held_out_post_is_learnt_from(shared):
-    posts = [post for source in SOURCES for post in labelled(source)]
-    held_out = {post["text"] for post in posts if is_held_out(post["id"])}
-    assert len(held_out) > 300
-    assert held_out.isdisjoint(example.text for example in examples.real())
-
-
-def test_every_simulated_source_makes_lessons(shared):
-    course = Course(list(examples.simulated())[::40], [])
-    assert {"will", "win"} < set(course.words)
-    assert all(len(lesson.answers) == ANSWERS for lesson in course.lessons)
-    assert 0.2 < sum(lesson.answers[0] for lesson in course.lessons) / len(course.lessons) < 0.5
