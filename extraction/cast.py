@@ -26,6 +26,14 @@ class Cast:
         return list({frozenset(sides): sides for sides in reversed(list(tags))}.values())
 
     @cached_property
+    def discussed(self) -> tuple[str, ...]:
+        """The teams that it mentions. Of several games' tags, none shows which it is about."""
+        if len(self.games) < 2:
+            return self.mentions
+        named = (word for word in self._words if word.symbol not in self._members["GAME"])
+        return tuple({team: None for word in named if (team := self.team(word))})
+
+    @cached_property
     def own(self) -> str | None:
         return self.favoured()
 

@@ -48,17 +48,20 @@ class Extractor:
     def read(self, text: str, *, repost: bool = False) -> Reading:
         return self.read_many([text], [repost])[0]
 
-    def read_many(self, texts: Sequence[str], reposts: Sequence[bool]) -> list[Reading]:
-        """The same as `read` for each post, and several times quicker."""
+    def read_many(
+        self, texts: Sequence[str], reposts: Sequence[bool], *, spans: bool = True
+    ) -> list[Reading]:
+        """The same as `read` for each post, and several times quicker. More so without `spans`."""
         if len(texts) != len(reposts):
             raise ValueError(f"There are {len(texts)} texts but {len(reposts)} repost flags.")
         readings = []
         for start in range(0, len(texts), _BATCH):
             batch = slice(start, start + _BATCH)
-            readings += self._read_batch([t[:MAX_LENGTH] for t in texts[batch]], reposts[batch])
+            openings = [text[:MAX_LENGTH] for text in texts[batch]]
+            readings += self._read_batch(openings, reposts[batch], spans)
         return readings
 
-    def _read_batch(self, texts: list[str], reposts: Sequence[bool]) -> list[Reading]:
+    def _read_batch(self, texts: list[str], reposts: Sequence[bool], spans: bool) -> list[Reading]:
         scan, posts = self._parser.parse(texts)
         own = {
             i: post
@@ -73,8 +76,11 @@ class Extractor:
             if found and i not in own:
                 found = merged(p._replace(kind="retweet") for p in found if p.kind in _FORECASTS)
             if found:
-                locate = scan.locator(i)
-                located = (Prediction(*p[:-1], tuple(map(locate, p.spans))) for p in found)
+                locate = scan.locator(i) if spans else None
+                located = (
+                    Prediction(*p[:-1], tuple(map(locate, p.spans)) if locate else ())
+                    for p in found
+                )
                 teams = chain(post.cast.mentions, *(p.teams for p in found))
                 readings[i] = Reading(tuple(located), tuple(dict.fromkeys(teams)))
         return readings

@@ -5,6 +5,7 @@ A word is written as one character, its id, so that a post is a string of ids.
 
 import re
 from collections.abc import Iterable
+from operator import itemgetter
 from typing import NamedTuple
 
 from extraction.grammar import Grammar
@@ -25,6 +26,7 @@ _SHAPES = re.compile(
     r"|(?P<LINE>[-+]\d.*)|(?P<FIGURE>[$£€]?\d.*)"
 )
 _STRETCHED = re.compile(r"(.)\1(?:\1+|$)")
+_ONE_OR_TWO = (itemgetter(1), lambda run: 2 * run[1])
 _VERSUS = re.compile(r"(?=(vs|v|at|x))")
 _CHEER = re.compile(
     r"(?:(?:lets)?(go|geaux)|c[o]?me?on(?:you)?|vamos|upthe|team|(beat)(?:the)?)(\w+?)(?:go)?"
@@ -174,7 +176,7 @@ class Lexicon(dict[str, str]):
         if not word.isalpha():
             return self._figure(piece, word)
         if _STRETCHED.search(word):
-            for keep in (r"\1", r"\1\1"):
+            for keep in _ONE_OR_TWO:
                 if found := self._known.get(_STRETCHED.sub(keep, word)):
                     return found
         game = piece[1:2].isupper() and self._game(word)

@@ -1,6 +1,7 @@
 """Turns posts into the network's input. It is told each team's part in a post, never its name."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 from extraction.cast import Cast
 from extraction.grammar import NONE, SORTS
 from extraction.lexicon import FIRST_ID, Word
+from extraction.memory import REMEMBERED
 from extraction.network import GAP, Array, Views
 from extraction.parser import Parsed, Parser
 from extraction.predictions import DRAW, KINDS, OWN_FORECASTS, Prediction
@@ -57,7 +59,7 @@ def subjects_of(parser: Parser, post: Parsed) -> list[Subject]:
     if len(post.ids) > MOST_WORDS or len(post.cast.mentions) > MOST_TEAMS:
         return []
     outcomes = parser.outcomes(post)
-    teams = dict.fromkeys(chain(post.cast.mentions, (each.team for each in post.found + outcomes)))
+    teams = dict.fromkeys(chain(post.cast.discussed, (each.team for each in post.found + outcomes)))
     if post.cast.game and not set(parser.grammar.members["DRAW"]).isdisjoint(post.symbols):
         teams[DRAW] = None
     return [Subject(post, outcomes, team) for team in teams]
@@ -83,6 +85,7 @@ class Viewer:
         grammar, lexicon = parser.grammar, parser.lexicon
         self._lexicon = lexicon
         self._league = "nfl" if parser.league == "nfl" else "other"
+        self._roles = lru_cache(REMEMBERED)(self._roles_of)
         self._games = grammar.members["GAME"]
         symbols = 1 + ord(max("".join(grammar.members.values())))
         self.classes = np.zeros((symbols, len(classes)), np.float32)
@@ -124,7 +127,7 @@ class Viewer:
         ]
         return views_of(np.array(features), ids != 0, lengths)
 
-    def _roles(self, cast: Cast, team: str) -> tuple[dict[int, int], int]:
+    def _roles_of(self, cast: Cast, team: str) -> tuple[dict[int, int], int]:
         """A mark for each word that names teams, by its id, and one for the whole view."""
         roles = {}
         for id_ in cast.ids:

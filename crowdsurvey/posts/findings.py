@@ -60,7 +60,7 @@ class Finder:
     def lines(self, batch: Batch) -> tuple[Tally, bytes]:
         posts, tally = records.read(batch)
         lines = bytearray()
-        for post, (predictions, _) in self._readings(posts):
+        for post, (predictions, _) in self._readings(posts, spans=False):
             told = predictions and [self._told(post, each) for each in predictions]
             line = {"id": post.id, "predictions": told}
             lines += orjson.dumps(line, option=orjson.OPT_APPEND_NEWLINE)
@@ -69,7 +69,7 @@ class Finder:
     def rows(self, batch: Batch) -> Findings:
         posts, tally = records.read(batch)
         found, mentions, unmapped = [], [], 0
-        for post, reading in self._readings(posts):
+        for post, reading in self._readings(posts, spans=True):
             edited = post.at > post.written
             if not (reading.mentions or reading.predictions or edited):
                 continue
@@ -85,9 +85,10 @@ class Finder:
                 found.append(Found(key, at, edited, post.text, *author, *reach, said))
         return Findings(tally, found, mentions, unmapped)
 
-    def _readings(self, posts: list[Record]) -> Iterator[tuple[Record, Reading]]:
+    def _readings(self, posts: list[Record], *, spans: bool) -> Iterator[tuple[Record, Reading]]:
         texts, reposts = [post.text for post in posts], [post.repost for post in posts]
-        for post, reading in zip(posts, self._extractor.read_many(texts, reposts), strict=True):
+        readings = self._extractor.read_many(texts, reposts, spans=spans)
+        for post, reading in zip(posts, readings, strict=True):
             if reading.predictions:
                 settled = self._matcher.settled(reading.predictions, post.at)
                 yield post, Reading(tuple(settled), reading.mentions)
