@@ -1,4 +1,5 @@
 import random
+from functools import partial
 
 import pytest
 
@@ -52,6 +53,13 @@ def test_a_post_reads_the_same_alone_as_among_others():
     together = Extractor(TEAMS, league="football").read_many(texts, [False] * len(texts))
     alone = Extractor(TEAMS, league="football")
     assert [alone.read(text) for text in reversed(texts)] == together[::-1]
+
+
+def test_leaving_out_the_spans_changes_nothing_else():
+    read = partial(Extractor(TEAMS, league="football").read_many, posts(400), [False] * 400)
+    bare = [[p._replace(spans=()) for p in reading.predictions] for reading in read()]
+    assert any(bare)
+    assert [list(reading.predictions) for reading in read(spans=False)] == bare
 
 
 def test_only_the_start_of_a_very_long_post_is_read():

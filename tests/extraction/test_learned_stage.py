@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from benchmarks.extraction_quality import extractor_for
 from extraction import Extractor
 from extraction.views import MOST_WORDS
 from training import examples, validation
@@ -53,6 +54,21 @@ def test_a_long_post_is_left_to_the_rules():
     padding = "la " * MOST_WORDS
     assert not BOTH.read(padding + UNRULED).predictions
     assert BOTH.read(padding + ". Spain will win").predictions
+
+
+def test_of_several_tagged_games_only_a_named_team_is_forecast():
+    extractor = Extractor(TEAMS | {"Wales": [], "USA": []}, league="football")
+    [found] = extractor.read(f"{UNRULED} #WALvsUSA").predictions
+    assert (found.team, found.opponent) == ("Spain", "Japan")
+
+
+def test_whatever_makes_a_games_forecast_weak_it_is_a_report_during_play(shared):
+    extractor = extractor_for("epl2017")
+    texts = [each.text for each in examples.simulated() if each.source == "epl2017"]
+    readings = extractor.read_many(texts, [False] * len(texts))
+    weak = [p for r in readings for p in r.predictions if (p.kind, p.scope) == ("weak", "match")]
+    assert len(weak) > 500
+    assert all(each.faint for each in weak)
 
 
 def test_the_choice_of_stages_survives_pickling():
