@@ -26,6 +26,7 @@ _SHAPES = re.compile(
     r"|(?P<LINE>[-+]\d.*)|(?P<FIGURE>[$£€]?\d.*)"
 )
 _STRETCHED = re.compile(r"(.)\1(?:\1+|$)")
+# What is kept of a stretched letter. Functions are quicker than templates such as r"\1".
 _ONE_OR_TWO = (itemgetter(1), lambda run: 2 * run[1])
 _VERSUS = re.compile(r"(?=(vs|v|at|x))")
 _CHEER = re.compile(

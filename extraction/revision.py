@@ -120,13 +120,11 @@ def _is_news(new: Prediction, found: list[Prediction]) -> bool:
 
 def _adjusted(win: Prediction, odds: Odds) -> Prediction:
     if abs(odds[STRONG]) > CHANGE_BEYOND:
-        strong = odds[STRONG] > 0
-        faint = win.faint or (not strong and win.scope == "match")
-        win = win._replace(kind="strong" if strong else "weak", faint=faint)
+        win = win._replace(kind="strong" if odds[STRONG] > 0 else "weak")
     if len(win.teams) == 1 and not win.score and win.team != DRAW:
         lowest, highest = sorted((odds[CUP], odds[CUP_ON_GAME_DAY]))
         if lowest > CHANGE_BEYOND:
-            return win._replace(scope="tournament", vague=False, faint=False)
-        if highest < -CHANGE_BEYOND:
-            return win._replace(scope="match", vague=False, faint=win.faint or win.kind == "weak")
-    return win
+            win = win._replace(scope="tournament", vague=False, faint=False)
+        elif highest < -CHANGE_BEYOND:
+            win = win._replace(scope="match", vague=False)
+    return win._replace(faint=True) if (win.kind, win.scope) == ("weak", "match") else win

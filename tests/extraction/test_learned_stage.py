@@ -7,7 +7,8 @@ import pytest
 
 from benchmarks.extraction_quality import extractor_for
 from extraction import Extractor
-from extraction.views import MOST_WORDS
+from extraction.parser import Parser
+from extraction.views import MOST_WORDS, subjects_of
 from training import examples, validation
 
 TEAMS = {"Spain": [], "Japan": []}
@@ -60,6 +61,15 @@ def test_of_several_tagged_games_only_a_named_team_is_forecast():
     extractor = Extractor(TEAMS | {"Wales": [], "USA": []}, league="football")
     [found] = extractor.read(f"{UNRULED} #WALvsUSA").predictions
     assert (found.team, found.opponent) == ("Spain", "Japan")
+
+
+@pytest.mark.parametrize(
+    ("tags", "teams"), [("#ESPvsJPN", ["Spain", "Japan"]), ("#ESPvsJPN #WALvsUSA", ["Spain"])]
+)
+def test_a_tag_puts_its_teams_before_the_network_only_if_it_is_the_one_game(tags, teams):
+    parser = Parser(TEAMS | {"Wales": [], "USA": []}, "football", ())
+    _, posts = parser.parse([f"Spain look sharp {tags}"])
+    assert [subject.team for subject in subjects_of(parser, posts[0])] == teams
 
 
 def test_whatever_makes_a_games_forecast_weak_it_is_a_report_during_play(shared):
